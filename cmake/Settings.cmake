@@ -1,0 +1,38 @@
+# Compiler settings for every target of the project.
+
+set(SINEW_SANITIZERS "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# Debian's Abseil and gRPC are built with NDEBUG, which changes their layout.
+set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -DNDEBUG")
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-Werror)
+
+  find_program(SINEW_CCACHE ccache)
+  if(SINEW_CCACHE)
+    # Relative paths let every clone share one cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_NOHASHDIR=1
+        "${SINEW_CCACHE}")
+  endif()
+  find_program(SINEW_MOLD mold)
+  if(SINEW_MOLD)
+    add_link_options(-fuse-ld=mold)
+  endif()
+endif()
+
+if(SINEW_SANITIZERS)
+  add_compile_options(-fsanitize=${SINEW_SANITIZERS} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SINEW_SANITIZERS})
+endif()

@@ -1,0 +1,52 @@
+# Helpers that declare targets. A target's sources are all the .cc files of its folders.
+
+# sinew_glob(<variable> <folder>...)
+function(sinew_glob variable)
+  list(TRANSFORM ARGN APPEND "/*.cc" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# sinew_library(<name> FOLDERS <folder>... [PUBLIC <library>...] [PRIVATE <library>...])
+# Internal headers are included by their path from the project's root.
+function(sinew_library name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;PUBLIC;PRIVATE" ${ARGN})
+  sinew_glob(sources ${arg_FOLDERS})
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/include")
+    target_include_directories(${name} PUBLIC
+                               "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  endif()
+  target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# sinew_program(<name> FOLDERS <folder>... LINK <library>...)
+function(sinew_program name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;LINK" ${ARGN})
+  sinew_glob(sources ${arg_FOLDERS})
+  add_executable(${name} ${sources})
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+endfunction()
+
+# sinew_test(<name> FOLDERS <folder>... LINK <library>... [NEEDS <program>...])
+function(sinew_test name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;LINK;NEEDS" ${ARGN})
+  sinew_program(${name} FOLDERS ${arg_FOLDERS}
+                LINK ${arg_LINK} sinew_test_support GTest::gtest_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  if(arg_NEEDS)
+    add_dependencies(${name} ${arg_NEEDS})
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()
+
+# Adds every folder directly below this one that has a CMakeLists.txt.
+function(sinew_add_subfolders)
+  file(GLOB lists CONFIGURE_DEPENDS "*/CMakeLists.txt")
+  foreach(list_file IN LISTS lists)
+    get_filename_component(folder "${list_file}" DIRECTORY)
+    add_subdirectory("${folder}")
+  endforeach()
+endfunction()

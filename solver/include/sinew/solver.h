@@ -1,0 +1,54 @@
+#ifndef SINEW_SOLVER_H_
+#define SINEW_SOLVER_H_
+
+#include <absl/status/status.h>
+
+#include <cstdint>
+#include <memory>
+
+#include "sinew/avatar_config.h"
+#include "sinew/pose.h"
+#include "sinew/rig.h"
+#include "sinew/tracking.h"
+
+namespace sinew {
+
+// Why a frame was not solved. A plain value, because a stream may hold any number of bad frames.
+enum class FrameFault : std::uint8_t { kNone, kTimeRunsBackwards, kBadGameState, kNotSolvable };
+const char* Describe(FrameFault fault);
+
+// Solves one avatar, frame by frame. It reads no clock, so the same frames give the same poses.
+// One thread at a time may use it.
+class Solver {
+ public:
+  explicit Solver(std::shared_ptr<const Rig> rig);
+  ~Solver();
+  Solver(Solver&& other) noexcept;
+  Solver& operator=(Solver&& other) noexcept;
+
+  // Takes effect from the next frame. A refused config changes nothing.
+  absl::Status Configure(const AvatarConfig& config);
+  const AvatarConfig& config() const;
+  const std::shared_ptr<const Rig>& rig() const;
+
+  // Allocates nothing once `pose` has its size. After a fault, `pose` is as it was. A frame that
+  // tracks nothing lets the avatar settle: it eases to standing where it was last seen.
+  [[nodiscard]] FrameFault Solve(const TrackingFrame& frame, Pose& pose);
+
+  // Whether more frames that track nothing would still change the pose.
+  bool IsSettling() const;
+
+  // The avatar standing at its origin, for before its first frame.
+  void RestPose(Pose& pose) const;
+
+  // Forgets all history, for a new stream whose times start afresh.
+  void StartEpoch();
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_H_

@@ -1,0 +1,22 @@
+#ifndef SINEW_SOLVER_RIG_MEASURED_RIG_H_
+#define SINEW_SOLVER_RIG_MEASURED_RIG_H_
+
+#include "sinew/pose.h"
+#include "solver/rig/humanoid.h"
+
+namespace sinew {
+
+// The inside of a Rig.
+struct MeasuredRig {
+  Humanoid humanoid;
+};
+
+// The last stage, and the only one that knows the file's bone axes, units and helper nodes. Writes
+// root, scale, rotations, translations, normalised, hips_position and body_scale. A point of the
+// body goes into the world as world_from_body * (body_scale * point).
+void WriteRigPose(const MeasuredRig& rig, const BodyPose& body, const Transform& world_from_body,
+                  float body_scale, Pose& pose);
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_RIG_MEASURED_RIG_H_
