@@ -1,0 +1,17 @@
+#ifndef SINEW_CLIENT_COMMAND_LINE_STOP_SIGNAL_H_
+#define SINEW_CLIENT_COMMAND_LINE_STOP_SIGNAL_H_
+
+#include <chrono>
+
+namespace sinew {
+
+// From here on, the first SIGINT or SIGTERM asks the program to stop, and a second one ends it.
+void CatchStopSignals();
+bool StopRequested();
+
+// Returns false, and early, if a stop was requested.
+bool SleepUnlessStopped(std::chrono::steady_clock::time_point until);
+
+}  // namespace sinew
+
+#endif  // SINEW_CLIENT_COMMAND_LINE_STOP_SIGNAL_H_
