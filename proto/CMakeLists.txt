@@ -1,0 +1,4 @@
+find_package(Protobuf REQUIRED GLOBAL)
+
+add_subdirectory(messages)
+add_subdirectory(convert)

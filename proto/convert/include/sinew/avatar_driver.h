@@ -1,0 +1,55 @@
+#ifndef SINEW_AVATAR_DRIVER_H_
+#define SINEW_AVATAR_DRIVER_H_
+
+#include <absl/status/status.h>
+
+#include <memory>
+#include <vector>
+
+#include "sinew/solver.h"
+#include "sinew/v1/pose.pb.h"
+
+namespace sinew {
+
+namespace v1 {
+class Avatar;
+}
+
+// Solves one avatar in the API's messages. The daemon and every offline tool go through it, so
+// the same frames give the same poses everywhere.
+class AvatarDriver {
+ public:
+  // It starts in the rest pose.
+  explicit AvatarDriver(std::shared_ptr<const Rig> rig);
+
+  // Takes settings, calibration, equipment, origin and game state. A refusal changes nothing.
+  absl::Status Configure(const v1::Avatar& avatar);
+
+  // After a fault, the pose is as it was.
+  [[nodiscard]] FrameFault Solve(const v1::TrackingFrame& frame);
+
+  // Shows the avatar standing at its origin, for while it has had no frame.
+  void Rest();
+
+  // These overwrite the message, and leave the ids, names, sequence and daemon time empty.
+  void WriteLayout(const v1::PoseFormat& format, v1::Layout& layout) const;
+  void WriteFrame(const v1::PoseFormat& format, v1::PoseFrame& frame) const;
+
+  Solver& solver() { return solver_; }
+  const Solver& solver() const { return solver_; }
+  const Pose& pose() const { return pose_; }
+  const TrackingFrame& tracking() const { return tracking_; }  // The last frame that was solved.
+
+ private:
+  using Expressions = google::protobuf::RepeatedPtrField<v1::Expression>;
+
+  Solver solver_;
+  TrackingFrame tracking_;
+  Pose pose_;
+  Expressions frame_expressions_;
+  Expressions avatar_expressions_;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_AVATAR_DRIVER_H_

@@ -1,0 +1,17 @@
+#ifndef SINEW_CONVERT_TRACKING_H_
+#define SINEW_CONVERT_TRACKING_H_
+
+#include "sinew/tracking.h"
+#include "sinew/v1/tracking.pb.h"
+
+namespace sinew {
+
+// These overwrite their second argument. Reading returns false if the game's state is malformed:
+// a base pose of the wrong length, or a list past its limit.
+[[nodiscard]] bool FromProto(const v1::GameState& message, GameState& game);
+[[nodiscard]] bool FromProto(const v1::TrackingFrame& message, TrackingFrame& frame);
+void ToProto(const TrackingFrame& frame, v1::TrackingFrame& message);
+
+}  // namespace sinew
+
+#endif  // SINEW_CONVERT_TRACKING_H_
