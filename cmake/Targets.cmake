@@ -1,5 +1,8 @@
 # Helpers that declare targets. A target's sources are all the .cc files of its folders.
 
+add_custom_target(programs)
+add_custom_target(test_programs)
+
 # sinew_glob(<variable> <folder>...)
 function(sinew_glob variable)
   list(TRANSFORM ARGN APPEND "/*.cc" OUTPUT_VARIABLE patterns)
@@ -21,8 +24,8 @@ function(sinew_library name)
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-# sinew_program(<name> FOLDERS <folder>... LINK <library>...)
-function(sinew_program name)
+# sinew_executable(<name> FOLDERS <folder>... LINK <library>...)
+function(sinew_executable name)
   cmake_parse_arguments(arg "" "" "FOLDERS;LINK" ${ARGN})
   sinew_glob(sources ${arg_FOLDERS})
   add_executable(${name} ${sources})
@@ -30,11 +33,22 @@ function(sinew_program name)
   target_link_libraries(${name} PRIVATE ${arg_LINK})
 endfunction()
 
-# sinew_test(<name> FOLDERS <folder>... LINK <library>... [NEEDS <program>...])
+# As sinew_executable, for one that `./run build` builds.
+function(sinew_program name)
+  sinew_executable(${name} ${ARGN})
+  add_dependencies(programs ${name})
+endfunction()
+
+# sinew_test(<name> FOLDERS <folder>... LINK <library>... [NEEDS <target>...] [RELEASE_ONLY])
+# RELEASE_ONLY leaves the test out of sanitizer builds.
 function(sinew_test name)
-  cmake_parse_arguments(arg "" "" "FOLDERS;LINK;NEEDS" ${ARGN})
-  sinew_program(${name} FOLDERS ${arg_FOLDERS}
-                LINK ${arg_LINK} sinew_test_support GTest::gtest_main)
+  cmake_parse_arguments(arg "RELEASE_ONLY" "" "FOLDERS;LINK;NEEDS" ${ARGN})
+  if(SINEW_SANITIZERS AND arg_RELEASE_ONLY)
+    return()
+  endif()
+  sinew_executable(${name} FOLDERS ${arg_FOLDERS}
+                   LINK ${arg_LINK} sinew_test_support GTest::gtest_main)
+  add_dependencies(test_programs ${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   if(arg_NEEDS)
     add_dependencies(${name} ${arg_NEEDS})

@@ -1,0 +1,130 @@
+"""Runs clang-tidy, skipping each source that has passed before with the same inputs.
+
+The record of passes lives in the user's cache folder and names no clone, so all clones share it.
+"""
+
+import functools
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sinew" / "clang-tidy"
+PROGRAM = "clang-tidy-22"
+ARGUMENTS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-error"]
+INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
+
+
+@dataclass
+class Unit:
+    """A source file as it is compiled."""
+
+    source: Path
+    command: str
+    inputs: set[Path]
+
+
+@functools.cache
+def included_names(file: Path) -> list[str]:
+    return [name.decode() for name in INCLUDE.findall(file.read_bytes())]
+
+
+@functools.cache
+def digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def include_folders(command: str) -> list[Path]:
+    words = shlex.split(command)
+    joined = [word[2:] for word in words if word.startswith("-I")]
+    apart = [folder for flag, folder in zip(words, words[1:]) if flag == "-isystem"]
+    return [Path(folder) for folder in [*joined, *apart, "/usr/include"]]
+
+
+def find_inputs(source: Path, folders: list[Path]) -> set[Path]:
+    """The source, every project header that it reaches, and the library headers that those name."""
+    found = {source}
+    pending = [source]
+    while pending:
+        file = pending.pop()
+        for name in included_names(file):
+            candidates = (folder / name for folder in [file.parent, *folders])
+            header = next((Path(os.path.normpath(c)) for c in candidates if c.is_file()), None)
+            if header and header not in found:
+                found.add(header)
+                if header.is_relative_to(ROOT):
+                    pending.append(header)
+    return found
+
+
+def prepare_build() -> None:
+    """Brings the compilation database and the generated headers up to date."""
+    def run(*command: str) -> str:
+        result = subprocess.run(command, cwd=ROOT, text=True, stdout=subprocess.PIPE)
+        if result.returncode != 0:
+            raise SystemExit(result.stdout)
+        return result.stdout
+
+    if not (BUILD / "build.ninja").exists():
+        run("cmake", "--preset", "release")
+    run("ninja", "-C", str(BUILD), "build.ninja")
+    outputs = run("ninja", "-C", str(BUILD), "-t", "targets", "rule", "CUSTOM_COMMAND").splitlines()
+    headers = [output for output in outputs if output.endswith((".h", ".inc"))]
+    if headers:
+        run("ninja", "-C", str(BUILD), *headers)
+
+
+def choose_units(files: list[Path]) -> list[Unit]:
+    """The units of the given sources, and one more for each header that none of them includes."""
+    units = {}
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        source, command = Path(entry["file"]), entry["command"]
+        if not source.is_relative_to(BUILD):
+            units[source] = Unit(source, command, find_inputs(source, include_folders(command)))
+    chosen = [units[file] for file in files if file in units]
+    for file in files:
+        if not any(file in unit.inputs for unit in chosen):
+            users = [unit for unit in units.values() if file in unit.inputs]
+            chosen += sorted(users, key=lambda unit: len(unit.inputs))[:1]
+            if not users:
+                print(f"clang-tidy: {file.relative_to(ROOT)} is not part of the build")
+    return chosen
+
+
+def pass_record(unit: Unit, version: str) -> Path:
+    settings = [folder / ".clang-tidy" for folder in unit.source.parents
+                if folder.is_relative_to(ROOT) and (folder / ".clang-tidy").exists()]
+    contents = [f"{file} {digest(file)}" for file in [*unit.inputs, *settings]]
+    facts = [version, *ARGUMENTS, unit.command, *contents]
+    portable = sorted(fact.replace(str(ROOT), "") for fact in facts)
+    return CACHE / hashlib.sha256("\n".join(portable).encode()).hexdigest()
+
+
+def check_unit(unit: Unit, record: Path) -> bool:
+    result = subprocess.run([PROGRAM, *ARGUMENTS, "-p", BUILD, unit.source], text=True,
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if result.returncode == 0:
+        record.touch()
+    else:
+        print(result.stdout.replace(f"{ROOT}/", ""), end="", flush=True)
+    return result.returncode == 0
+
+
+def run_clang_tidy(files: list[Path]) -> bool:
+    if not files:
+        return True
+    prepare_build()
+    CACHE.mkdir(parents=True, exist_ok=True)
+    version = subprocess.check_output([PROGRAM, "--version"], text=True).splitlines()[0]
+    work = [(unit, pass_record(unit, version)) for unit in choose_units(files)]
+    changed = [(unit, record) for unit, record in work if not record.exists()]
+    print(f"clang-tidy: {len(changed)} to check, {len(work) - len(changed)} unchanged", flush=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return all(list(pool.map(lambda job: check_unit(*job), changed)))
