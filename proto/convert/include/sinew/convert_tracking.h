@@ -10,6 +10,8 @@ namespace sinew {
 // a base pose of the wrong length, or a list past its limit.
 [[nodiscard]] bool FromProto(const v1::GameState& message, GameState& game);
 [[nodiscard]] bool FromProto(const v1::TrackingFrame& message, TrackingFrame& frame);
+
+// Writes the devices and the origin, without what is not finite, and no other game state.
 void ToProto(const TrackingFrame& frame, v1::TrackingFrame& message);
 
 }  // namespace sinew

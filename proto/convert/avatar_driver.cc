@@ -1,0 +1,58 @@
+#include "sinew/avatar_driver.h"
+
+#include <utility>
+
+#include "proto/convert/convert_pose.h"
+#include "sinew/convert_avatar.h"
+#include "sinew/convert_geometry.h"
+#include "sinew/convert_tracking.h"
+
+namespace sinew {
+
+AvatarDriver::AvatarDriver(std::shared_ptr<const Rig> rig) : solver_(std::move(rig)) { Rest(); }
+
+absl::Status AvatarDriver::Configure(const v1::Avatar& avatar) {
+  const absl::StatusOr<AvatarConfig> config = ConfigFromProto(avatar);
+  if (!config.ok()) return config.status();
+  absl::Status status = solver_.Configure(*config);
+  if (status.ok()) avatar_expressions_ = avatar.game().expressions();
+  return status;
+}
+
+FrameFault AvatarDriver::Solve(const v1::TrackingFrame& frame) {
+  TrackingFrame tracking;
+  if (!FromProto(frame, tracking)) return FrameFault::kBadGameState;
+  const FrameFault fault = solver_.Solve(tracking, pose_);
+  if (fault != FrameFault::kNone) return fault;
+  tracking_ = tracking;
+  frame_expressions_ = frame.game().expressions();
+  return fault;
+}
+
+void AvatarDriver::Rest() { solver_.RestPose(pose_); }
+
+void AvatarDriver::WriteLayout(const v1::PoseFormat& format, v1::Layout& layout) const {
+  layout.Clear();
+  WriteJoints(*solver_.rig(), format, layout);
+  *layout.mutable_format() = format;
+}
+
+void AvatarDriver::WriteFrame(const v1::PoseFormat& format, v1::PoseFrame& frame) const {
+  frame.Clear();
+  WritePose(*solver_.rig(), pose_, format, frame);
+
+  const GameState& standing = solver_.config().game;
+  if (const auto& gaze = tracking_.game.gaze ? tracking_.game.gaze : standing.gaze) {
+    ToProto(*gaze, *frame.mutable_gaze());
+  }
+  *frame.mutable_expressions() =
+      frame_expressions_.empty() ? avatar_expressions_ : frame_expressions_;
+  if (format.include_tracking()) {
+    ToProto(tracking_, *frame.mutable_tracking());
+    if (!tracking_.game.origin && standing.origin) {
+      ToProto(*standing.origin, *frame.mutable_tracking()->mutable_origin());
+    }
+  }
+}
+
+}  // namespace sinew

@@ -1,0 +1,98 @@
+#include "sinew/convert_avatar.h"
+
+#include "sinew/convert_geometry.h"
+#include "sinew/convert_tracking.h"
+
+namespace sinew {
+namespace {
+
+HandSettings ReadHandSettings(const v1::HandSettings& message) {
+  HandSettings hand{.disabled = message.disabled()};
+  if (message.controller_pose() == v1::CONTROLLER_POSE_AIM) {
+    hand.controller_pose = ControllerPose::kAim;
+  }
+  if (message.has_grip_from_wrist()) hand.grip_from_wrist = FromProto(message.grip_from_wrist());
+  if (message.has_aim_from_wrist()) hand.aim_from_wrist = FromProto(message.aim_from_wrist());
+  return hand;
+}
+
+Smoothing ReadSmoothing(const v1::Smoothing& message) {
+  Smoothing smoothing;
+  if (message.has_min_cutoff_hz()) smoothing.min_cutoff_hz = message.min_cutoff_hz();
+  if (message.has_position_beta()) smoothing.position_beta = message.position_beta();
+  if (message.has_rotation_beta()) smoothing.rotation_beta = message.rotation_beta();
+  return smoothing;
+}
+
+AvatarSettings ReadSettings(const v1::AvatarSettings& message) {
+  AvatarSettings settings;
+  if (message.has_scale()) settings.scale = message.scale();
+  settings.hands = {ReadHandSettings(message.left_hand()), ReadHandSettings(message.right_hand())};
+  if (message.has_smoothing()) settings.smoothing = ReadSmoothing(message.smoothing());
+  settings.disable_prior = message.disable_prior();
+  settings.seated = message.seated();
+  if (message.arm_length_policy() == v1::ARM_LENGTH_POLICY_MATCH_REACH) {
+    settings.arm_length_policy = ArmLengthPolicy::kMatchReach;
+  }
+  return settings;
+}
+
+// The API counts trackers from 1, in the solver's order.
+bool NamesTracker(v1::Tracker tracker) {
+  return tracker != v1::TRACKER_UNSPECIFIED && v1::Tracker_IsValid(tracker);
+}
+
+absl::Status ReadCalibration(const v1::Calibration& message, Calibration& calibration) {
+  if (message.has_eye_height()) calibration.eye_height = message.eye_height();
+  if (message.has_wrist_span()) calibration.wrist_span = message.wrist_span();
+  calibration.floor_height = message.floor_height();
+  for (const v1::TrackerMount& mount : message.trackers()) {
+    const v1::Tracker field =
+        mount.reported_as() == v1::TRACKER_UNSPECIFIED ? mount.worn_on() : mount.reported_as();
+    if (!NamesTracker(mount.worn_on()) || !NamesTracker(field)) {
+      return absl::InvalidArgumentError("calibration.trackers: a mount names no known tracker");
+    }
+    std::optional<TrackerMount>& slot = calibration.trackers[mount.worn_on() - 1];
+    if (slot) {
+      return absl::InvalidArgumentError("calibration.trackers: two are worn on " +
+                                        v1::Tracker_Name(mount.worn_on()));
+    }
+    slot = TrackerMount{static_cast<Tracker>(field - 1), FromProto(mount.tracker_from_joint())};
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<AvatarConfig> ConfigFromProto(const v1::Avatar& avatar) {
+  AvatarConfig config;
+  config.settings = ReadSettings(avatar.settings());
+  absl::Status status = ReadCalibration(avatar.calibration(), config.calibration);
+  if (!status.ok()) return status;
+  if (!FromProto(avatar.game(), config.game)) {
+    return absl::InvalidArgumentError(
+        "game: a base pose holds 220 numbers, and there may be 256 finite expressions with names "
+        "of 64 bytes");
+  }
+  if (avatar.has_origin()) config.game.origin = FromProto(avatar.origin());
+  status = Validate(config);
+  if (!status.ok()) return status;
+  return config;
+}
+
+void ToProto(const Calibration& calibration, v1::Calibration& message) {
+  message.Clear();
+  if (calibration.eye_height) message.set_eye_height(*calibration.eye_height);
+  if (calibration.wrist_span) message.set_wrist_span(*calibration.wrist_span);
+  message.set_floor_height(calibration.floor_height);
+  for (int worn_on = 0; worn_on < kTrackerCount; ++worn_on) {
+    const std::optional<TrackerMount>& mount = calibration.trackers[worn_on];
+    if (!mount) continue;
+    v1::TrackerMount& entry = *message.add_trackers();
+    entry.set_worn_on(static_cast<v1::Tracker>(worn_on + 1));
+    entry.set_reported_as(static_cast<v1::Tracker>(static_cast<int>(mount->reported_as) + 1));
+    ToProto(mount->tracker_from_joint, *entry.mutable_tracker_from_joint());
+  }
+}
+
+}  // namespace sinew

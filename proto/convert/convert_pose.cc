@@ -1,0 +1,143 @@
+#include "proto/convert/convert_pose.h"
+
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <vector>
+
+#include "sinew/convert_geometry.h"
+#include "solver/rig/measured_rig.h"
+
+namespace sinew {
+namespace {
+
+using Floats = google::protobuf::RepeatedField<float>;
+
+bool IsListed(std::optional<Bone> bone, const v1::PoseFormat& format) {
+  const bool is_finger = bone && *bone >= Bone::kThumb1L && *bone <= Bone::kLittle3R;
+  return !is_finger || format.fingers() != v1::FINGER_DETAIL_NONE;
+}
+
+glm::mat4 ParentFromNode(const Node& node) {
+  return glm::translate(glm::mat4(1), node.translation) * glm::mat4_cast(node.rotation) *
+         glm::scale(glm::mat4(1), node.scale);
+}
+
+// `listed` holds each node's place in the layout, or -1.
+void WriteAncestry(std::span<const Node> nodes, const std::vector<int>& listed, int above,
+                   v1::Joint& joint) {
+  glm::mat4 offset(1);
+  for (; above >= 0 && listed[above] < 0; above = nodes[above].parent) {
+    offset = ParentFromNode(nodes[above]) * offset;
+  }
+  if (above >= 0) joint.set_parent(listed[above]);
+  if (offset == glm::mat4(1)) return;
+  const float* values = glm::value_ptr(offset);
+  joint.mutable_parent_offset()->Add(values, values + 16);
+}
+
+void WriteRigJoints(const Rig& rig, const v1::PoseFormat& format, v1::Layout& layout) {
+  std::vector<int> listed(rig.nodes().size(), -1);
+  for (const Joint& joint : rig.joints()) {
+    if (!IsListed(joint.bone, format)) continue;
+    const Node& node = rig.nodes()[joint.node];
+    listed[joint.node] = layout.joints_size();
+    v1::Joint& message = *layout.add_joints();
+    message.set_name(joint.name);
+    if (node.file_index >= 0) message.set_node(node.file_index);
+    message.set_translates(joint.translates);
+    if (joint.bone) message.set_bone(std::string(BoneName(*joint.bone)));
+    ToProto(Transform{node.translation, node.rotation}, *message.mutable_rest());
+    if (node.scale != Vec3(1)) ToProto(node.scale, *message.mutable_rest_scale());
+    WriteAncestry(rig.nodes(), listed, node.parent, message);
+  }
+}
+
+// Fingers come after every bone that has children, so a parent's index is its bone's number.
+void WriteNormalisedJoints(const Rig& rig, const v1::PoseFormat& format, v1::Layout& layout) {
+  const PerBone<Vec3>& position = rig.measured().humanoid.position;
+  for (const Bone bone : kBones) {
+    if (!IsListed(bone, format)) continue;
+    v1::Joint& message = *layout.add_joints();
+    message.set_name(std::string(BoneName(bone)));
+    message.set_bone(message.name());
+    const std::optional<Bone> parent = ParentBone(bone);
+    message.set_translates(!parent);
+    if (parent) message.set_parent(static_cast<int>(*parent));
+    ToProto(Transform{position[bone] - (parent ? position[*parent] : Vec3(0))},
+            *message.mutable_rest());
+  }
+}
+
+void AddReserved(const Quat& rotation, Floats& values) {
+  float* at = values.AddNAlreadyReserved(4);
+  at[0] = rotation.x;
+  at[1] = rotation.y;
+  at[2] = rotation.z;
+  at[3] = rotation.w;
+}
+
+void AddTranslation(const Vec3& translation, v1::PoseFrame& frame) {
+  for (int axis = 0; axis < 3; ++axis) frame.add_translations(translation[axis]);
+}
+
+void WriteRigSpace(const Rig& rig, const Pose& pose, const v1::PoseFormat& format,
+                   v1::PoseFrame& frame) {
+  ToProto(pose.root, *frame.mutable_root());
+  frame.set_scale(pose.scale);
+  const std::span<const Joint> joints = rig.joints();
+  Floats& rotations = *frame.mutable_rotations();
+  rotations.Reserve(static_cast<int>(4 * joints.size()));
+  std::size_t moving = 0;
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    if (IsListed(joints[i].bone, format)) {
+      AddReserved(pose.rotations[i], rotations);
+      if (joints[i].translates) AddTranslation(pose.translations[moving], frame);
+    }
+    if (joints[i].translates) ++moving;
+  }
+}
+
+// The root stands on y = 0 under the hips, which keeps their translation small.
+void WriteNormalisedSpace(const Pose& pose, const v1::PoseFormat& format, v1::PoseFrame& frame) {
+  ToProto(Transform{{pose.hips_position.x, 0, pose.hips_position.z}}, *frame.mutable_root());
+  frame.set_scale(pose.body_scale);
+  AddTranslation({0, pose.hips_position.y / pose.body_scale, 0}, frame);
+  Floats& rotations = *frame.mutable_rotations();
+  rotations.Reserve(4 * kBoneCount);
+  for (const Bone bone : kBones) {
+    if (IsListed(bone, format)) AddReserved(pose.normalised[bone], rotations);
+  }
+}
+
+void WriteHandReport(const HandReport& report, v1::HandReport& message) {
+  message.set_source(static_cast<v1::HandSource>(report.source));
+  ToProto(report.wrist, *message.mutable_wrist());
+  message.set_miss(report.miss);
+  message.set_penetration(report.penetration);
+}
+
+}  // namespace
+
+void WriteJoints(const Rig& rig, const v1::PoseFormat& format, v1::Layout& layout) {
+  if (format.space() == v1::POSE_SPACE_NORMALISED) {
+    WriteNormalisedJoints(rig, format, layout);
+  } else {
+    WriteRigJoints(rig, format, layout);
+  }
+}
+
+void WritePose(const Rig& rig, const Pose& pose, const v1::PoseFormat& format,
+               v1::PoseFrame& frame) {
+  frame.set_time_ns(pose.time_ns);
+  if (format.space() == v1::POSE_SPACE_NORMALISED) {
+    WriteNormalisedSpace(pose, format, frame);
+  } else {
+    WriteRigSpace(rig, pose, format, frame);
+  }
+  frame.set_discontinuities(pose.discontinuities);
+  frame.set_tracking_lost(pose.tracking_lost);
+  WriteHandReport(pose.hands[kLeft], *frame.mutable_left_hand());
+  WriteHandReport(pose.hands[kRight], *frame.mutable_right_hand());
+}
+
+}  // namespace sinew

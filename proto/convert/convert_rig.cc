@@ -1,0 +1,73 @@
+#include "sinew/convert_rig.h"
+
+#include <cmath>
+
+#include "sinew/convert_geometry.h"
+
+namespace sinew {
+namespace {
+
+absl::StatusOr<Node> ReadNode(const v1::SkeletonNode& message, int index) {
+  const auto refuse = [&](const std::string& why) {
+    return absl::InvalidArgumentError("skeleton node " + std::to_string(index) + " " + why);
+  };
+  if (message.has_parent() && (message.parent() < 0 || message.parent() >= index)) {
+    return refuse("has a parent that is not an earlier node");
+  }
+  const Transform rest = FromProto(message.rest());
+  const Vec3 scale = message.has_scale() ? FromProto(message.scale()) : Vec3(1);
+  if (!std::isfinite(glm::length(rest.position)) || !std::isnormal(scale.x * scale.y * scale.z)) {
+    return refuse("has a position or scale that is not finite, or a scale of zero");
+  }
+  const float length = glm::length(rest.orientation);
+  if (std::isnan(length) || std::abs(length - 1) > 0.1F) {
+    return refuse("has an orientation that is not of unit length");
+  }
+  return Node{.name = message.name(),
+              .parent = message.has_parent() ? message.parent() : -1,
+              .translation = rest.position,
+              .rotation = rest.orientation / length,
+              .scale = scale,
+              .is_joint = true};
+}
+
+}  // namespace
+
+absl::StatusOr<RigOptions> RigOptionsFromProto(const v1::RigOverrides& overrides) {
+  RigOptions options;
+  for (const v1::BoneMapping& mapping : overrides.bones()) {
+    const std::optional<Bone> bone = BoneFromName(mapping.bone());
+    if (!bone) return absl::InvalidArgumentError("'" + mapping.bone() + "' is no canonical bone");
+    options.bone_overrides[*bone] = mapping.node();
+  }
+  return options;
+}
+
+absl::StatusOr<Model> ModelFromProto(const v1::Skeleton& skeleton) {
+  Model model;
+  if (skeleton.metres_per_unit() != 0) model.metres_per_unit = skeleton.metres_per_unit();
+  if (!std::isfinite(model.metres_per_unit) || model.metres_per_unit < 0) {
+    return absl::InvalidArgumentError("the skeleton's metres_per_unit is not a positive number");
+  }
+  for (int i = 0; i < skeleton.nodes_size(); ++i) {
+    absl::StatusOr<Node> node = ReadNode(skeleton.nodes(i), i);
+    if (!node.ok()) return node.status();
+    model.nodes.push_back(*std::move(node));
+  }
+  return model;
+}
+
+void ToProto(const Rig& rig, v1::Rig& message) {
+  message.set_metres_per_unit(rig.metres_per_unit());
+  message.set_eye_height(rig.eye_height());
+  for (const Bone bone : kBones) {
+    const std::optional<int> node = rig.NodeOf(bone);
+    if (!node) continue;
+    v1::BoneMapping& mapping = *message.add_bones();
+    mapping.set_bone(std::string(BoneName(bone)));
+    mapping.set_node(rig.nodes()[*node].name);
+  }
+  for (const std::string& warning : rig.warnings()) message.add_warnings(warning);
+}
+
+}  // namespace sinew
