@@ -1,0 +1,63 @@
+#include "sinew/avatar_config.h"
+
+#include <absl/strings/str_format.h>
+
+#include "solver/input/game_state.h"
+#include "solver/input/sources.h"
+#include "solver/math/rotation.h"
+
+namespace sinew {
+namespace {
+
+absl::Status InRange(const char* name, std::optional<float> value, float low, float high) {
+  if (!value || (*value >= low && *value <= high)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrFormat("%s is %g, and must be from %g to %g", name, *value, low, high));
+}
+
+absl::Status IsOffset(const char* name, const std::optional<Transform>& offset) {
+  if (!offset || (Sanitise(*offset) && Length(offset->position) <= 1)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrFormat("%s needs a position within 1 m and a unit quaternion", name));
+}
+
+absl::Status ValidateSettings(const AvatarSettings& settings) {
+  absl::Status status = InRange("scale", settings.scale, 0.01F, 100);
+  for (const HandSettings& hand : settings.hands) {
+    status.Update(IsOffset("grip_from_wrist", hand.grip_from_wrist));
+    status.Update(IsOffset("aim_from_wrist", hand.aim_from_wrist));
+  }
+  if (const auto& smoothing = settings.smoothing) {
+    status.Update(InRange("smoothing's min_cutoff_hz", smoothing->min_cutoff_hz, 0.01F, 1000));
+    status.Update(InRange("smoothing's position_beta", smoothing->position_beta, 0, 10000));
+    status.Update(InRange("smoothing's rotation_beta", smoothing->rotation_beta, 0, 10000));
+  }
+  return status;
+}
+
+absl::Status ValidateCalibration(const Calibration& calibration) {
+  absl::Status status = InRange("eye_height (metres)", calibration.eye_height, 0.5F, 2.6F);
+  status.Update(InRange("wrist_span (metres)", calibration.wrist_span, 0.4F, 2.6F));
+  status.Update(InRange("floor_height (metres)", calibration.floor_height, -100, 100));
+  for (const auto& mount : calibration.trackers) {
+    if (!mount) continue;
+    status.Update(IsOffset("tracker_from_joint", mount->tracker_from_joint));
+    status.Update(InRange("a tracker's reported_as", static_cast<float>(mount->reported_as), 0,
+                          kTrackerCount - 1));
+  }
+  return status;
+}
+
+}  // namespace
+
+absl::Status Validate(const AvatarConfig& config) {
+  absl::Status status = ValidateSettings(config.settings);
+  status.Update(ValidateCalibration(config.calibration));
+  if (const char* field = FindBadField(config.game)) {
+    status.Update(absl::InvalidArgumentError(absl::StrFormat(
+        "the game state's %s is not finite, out of range, or has no unit quaternion", field)));
+  }
+  return status;
+}
+
+}  // namespace sinew

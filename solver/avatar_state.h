@@ -1,0 +1,39 @@
+#ifndef SINEW_SOLVER_AVATAR_STATE_H_
+#define SINEW_SOLVER_AVATAR_STATE_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "solver/body/arms.h"
+#include "solver/body/footing.h"
+#include "solver/body/guess.h"
+#include "solver/input/body_space.h"
+
+namespace sinew {
+
+// What the body stages remember from frame to frame.
+struct BodyMemory {
+  void Apply(const Carry& carry) {
+    guess.Apply(carry);
+    footing.Apply(carry);
+  }
+
+  GeometricGuess guess;
+  Footing footing;
+  std::array<Arm, 2> arms;
+};
+
+// All that changes as an avatar is solved: a plain value.
+struct AvatarState {
+  BodySpace space;
+  BodyMemory memory;
+  std::optional<std::int64_t> time_ns;
+  std::uint32_t recentre_count = 0;
+  std::uint32_t discontinuities = 0;
+  float untracked_seconds = 0;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_AVATAR_STATE_H_

@@ -1,0 +1,118 @@
+#include "solver/body/arms.h"
+
+#include "solver/body/shoulders.h"
+
+namespace sinew {
+namespace {
+
+constexpr float kForearmRollShare = 0.7F;
+constexpr float kMostRoll = Degrees(235);  // Past it, the hand is taken to have come the other way.
+constexpr float kFastestSwivel = 9;        // Radians a second.
+
+// A hand that hangs loosely, with its palm to the thigh.
+Transform RestingHand(Side side, const Proportions& rig, const BodyPose& body) {
+  const Quat& chest = body.turn[Bone::kUpperChest];
+  const float out = Outward(side);
+  const Vec3 shoulder = body.position[OnSide(Bone::kShoulderL, side)] +
+                        chest * rig.offset[OnSide(Bone::kUpperArmL, side)];
+  const Vec3 along_body = chest * Vec3(0.2F * out, -0.97F, -0.12F);
+  // Gravity takes over as the chest bends forward, while the hand is clear of the floor.
+  const float length = rig.arms[side].length();
+  const float hanging = Ramp(AxisZ(chest).y, 0, 0.5F) * Ramp(shoulder.y, length, 1.4F * length);
+  const Vec3 direction = UnitOr(along_body - kUp * (1.5F * hanging), -kUp);
+  const Quat arm_down{0.76604F, 0, 0, -0.64279F * out};  // 80 degrees.
+  const Quat turn = chest * arm_down;
+  return {shoulder + direction * (0.95F * length), Swing(AxisX(turn) * out, direction) * turn};
+}
+
+// A unit swivel, no further than about 110 degrees from the natural one. A wish for the far side
+// passes through the natural swivel as it changes sides, so the elbow cannot flip.
+glm::vec2 HumanSwivel(glm::vec2 wish) {
+  const float sure = std::max(glm::length(wish), 0.3F);
+  wish.x = std::max(wish.x, 0.35F * sure - 0.75F * std::abs(wish.y));
+  return glm::normalize(wish);
+}
+
+}  // namespace
+
+ElbowCircle::ElbowCircle(Side side, const Vec3& wrist, const Proportions& rig, const BodyPose& body)
+    : LimbCircle(rig.arms[side], body.position[OnSide(Bone::kUpperArmL, side)], wrist) {
+  // The pole of an arm that reaches ahead and outward, swung to the axis by the shortest way. That
+  // fails only for the opposite direction, which lies through the back.
+  const float out = Outward(side);
+  const Quat& chest = body.turn[Bone::kUpperChest];
+  const Vec3 home_axis = chest * Vec3(0.64F * out, 0, -0.7684F);
+  const Vec3 home_pole = chest * Vec3(0.4939F * out, -0.766F, 0.4114F);
+  const float turn = glm::dot(home_pole, axis) / std::max(1 + glm::dot(home_axis, axis), 1e-3F);
+  natural = UnitOr(Perpendicular(home_pole - (home_axis + axis) * turn, axis), home_pole);
+  raised = glm::cross(natural, axis) * out;
+}
+
+ArmGoal Arm::Aim(Side side, const Targets& targets, const Proposal& proposal,
+                 const Proportions& rig, BodyPose& body) {
+  const Target& target = targets.hands[side];
+  ArmGoal goal{.hand = target.pose()};
+  if (targets.reach_scale != 1 && targets.hand_sources[side] != HandSource::kPin) {
+    const Vec3 shoulder = body.position[OnSide(Bone::kShoulderL, side)] +
+                          body.turn[Bone::kUpperChest] * rig.offset[OnSide(Bone::kUpperArmL, side)];
+    goal.hand.position = Lerp(shoulder, goal.hand.position, targets.reach_scale);
+  }
+  if (target.weight() < 1) {
+    goal.hand = Blend(RestingHand(side, rig, body), goal.hand, target.weight());
+  }
+  SolveShoulder(side, goal.hand.position, rig, body);
+
+  const ElbowCircle circle(side, goal.hand.position, rig, body);
+  Vec3 wish =
+      proposal.elbows[side] + circle.natural * Lerp(1, proposal.elbow_doubt, target.weight());
+  if (const Target& tracker = targets.tracker(Tracker::kLeftElbow, side); tracker.present()) {
+    const Vec3 seen = (tracker.pose().position - circle.root) * (20 / rig.arms[side].upper);
+    wish = Lerp(wish, seen + circle.natural, Square(tracker.weight()));
+  }
+  const glm::vec2 wanted =
+      HumanSwivel({glm::dot(wish, circle.natural), glm::dot(wish, circle.raised)});
+  if (swivel_ == glm::vec2(0)) swivel_ = wanted;
+  const glm::vec2 change = (wanted - swivel_) * Approach(targets.seconds / 0.012F);
+  const float most = kFastestSwivel * targets.seconds;
+  swivel_ = HumanSwivel(swivel_ + change * (most / std::max({glm::length(change), most, 1e-9F})));
+  goal.swivel = swivel_;
+  return goal;
+}
+
+// Follows the roll through 180 degrees. One that has wound too far is unwound smoothly.
+float Arm::UnwrapRoll(float roll, float seconds) {
+  roll_ = roll + 2 * kPi * std::floor((roll_ - roll) / (2 * kPi) + 0.5F);
+  if (std::abs(roll_) > kMostRoll) {
+    const float turn = std::copysign(2 * kPi, roll_);
+    roll_ -= turn;
+    roll_to_unwind_ += turn;
+  }
+  roll_to_unwind_ -= Clamp(roll_to_unwind_, -12 * seconds, 12 * seconds);
+  return roll_ + roll_to_unwind_;
+}
+
+void Arm::Reach(Side side, const ArmGoal& goal, float seconds, const Proportions& rig,
+                BodyPose& body) {
+  const float out = Outward(side);
+  const ElbowCircle circle(side, goal.hand.position, rig, body);
+  const Vec3 pole = circle.Pole(goal.swivel);
+  const UpperBoneAxes axes(circle, rig.arms[side], pole);
+  const Vec3 x = axes.along * out;
+  const Quat upper_arm = FromAxes(x, glm::cross(axes.outer, x), axes.outer);
+  const Quat flexed = upper_arm * Quat(axes.cos_half_flexion, 0, axes.sin_half_flexion * out, 0);
+
+  // The twist of swing-twist. It has no meaning for a hand folded right back, so there it holds.
+  const Quat wrist = glm::conjugate(flexed) * goal.hand.orientation;
+  const bool defined = Square(wrist.x) + Square(wrist.w) > 0.05F;
+  const float twist = Atan2(2 * wrist.x * wrist.w, Square(wrist.w) - Square(wrist.x));
+  body.hand_roll[side] = UnwrapRoll(defined ? twist : roll_, seconds);
+  body.forearm_roll[side] = kForearmRollShare * body.hand_roll[side];
+
+  body.turn[OnSide(Bone::kUpperArmL, side)] = upper_arm;
+  body.turn[OnSide(Bone::kForearmL, side)] = flexed * AboutX(body.forearm_roll[side]);
+  body.turn[OnSide(Bone::kHandL, side)] = goal.hand.orientation;
+  body.position[OnSide(Bone::kForearmL, side)] = circle.Middle(pole);
+  body.position[OnSide(Bone::kHandL, side)] = circle.end();
+}
+
+}  // namespace sinew

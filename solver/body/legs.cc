@@ -1,0 +1,117 @@
+#include "solver/body/legs.h"
+
+#include "solver/body/two_bone.h"
+
+namespace sinew {
+namespace {
+
+constexpr float kMostHeelLift = Degrees(55);
+constexpr float kKneeRadius = 0.06F;  // In leg lengths.
+
+// How much of a leg's length is used before the heel starts to rise, and at the most.
+float EasedReach(float distance, const Limb& leg) {
+  return SoftLimit(distance, 0.985F * leg.length(), 1.002F * leg.length());
+}
+
+// The foot's turn, pitched about the toe as far as it takes to bring the ankle within reach.
+Quat RollOverToe(const Foothold& hold, const Vec3& toe_from_ankle, const Vec3& hip,
+                 const Limb& leg) {
+  const Vec3 lever = -(hold.turn * toe_from_ankle);
+  const Vec3 reach = hip - (hold.toe + lever);
+  const float distance = Length(reach);
+  const float strain = distance - EasedReach(distance, leg);
+  if (strain <= 0) return hold.turn;
+  const Vec3 axis = -AxisX(hold.turn);
+  const float gain = std::max(0.0F, glm::dot(glm::cross(axis, lever), reach) / distance);
+  const float angle = strain * gain / (Square(gain) + 0.02F * glm::dot(lever, lever) + 1e-9F);
+  return SmallTurn(axis * SoftLimit(angle, 0.5F * kMostHeelLift, kMostHeelLift)) * hold.turn;
+}
+
+// Raises an ankle until neither heel nor toe is under the ground.
+float Clearance(const Transform& foot, Side side, const Ground& ground, const Proportions& rig) {
+  const Vec3 toe_from_ankle = foot.orientation * rig.offset[OnSide(Bone::kToeL, side)];
+  // The ground's height is given at the toe, and a slope puts the heel above or below that.
+  const float slope = glm::dot(Level(toe_from_ankle), ground.normal) / ground.normal.y;
+  const float upright = Clamp(glm::dot(AxisY(foot.orientation), ground.normal), 0.5F, 1);
+  const float lowest =
+      std::max(rig.toes[side].y - toe_from_ankle.y, rig.ankles[side].y * upright + slope);
+  return ground.height + lowest - foot.position.y;
+}
+
+// The knee's hinge lies between the pelvis's and the foot's sideways axes, so it goes over the
+// toes however the body lies.
+Vec3 KneePole(Side side, const LimbCircle& circle, const Quat& foot, const Targets& targets,
+              const Proposal& proposal, const BodyPose& body) {
+  const Quat& pelvis = body.turn[Bone::kHips];
+  const Vec3 hinge = AxisX(pelvis) * 0.6F + AxisX(foot) * 0.45F;
+  const Vec3 natural = UnitOr(glm::cross(hinge, circle.axis), -AxisZ(pelvis));
+  Vec3 nudge = proposal.feet[side].knee;
+  if (const Target& tracker = targets.tracker(Tracker::kLeftKnee, side); tracker.present()) {
+    const Vec3 seen = (tracker.pose().position - circle.root) * (20 / circle.distance);
+    nudge = Lerp(nudge, seen, Square(tracker.weight()));
+  }
+  const Vec3 sideways = glm::cross(natural, circle.axis);
+  const float ahead = std::max(1 + glm::dot(nudge, natural), 0.5F);
+  const float aside = Clamp(glm::dot(nudge, sideways) / ahead, -1.5F, 1.5F);
+  return UnitOr(Perpendicular(natural + sideways * aside, circle.axis), natural);
+}
+
+// Draws a foot away from under its hip until the knee is off the ground, as in kneeling.
+Vec3 KneelingAnkle(const LimbCircle& circle, const Vec3& pole, const Limb& leg, float ground) {
+  const Vec3 knee = circle.Middle(pole);
+  const float lowest = ground + kKneeRadius * leg.length();
+  if (knee.y >= lowest) return circle.end();
+  const float drop = Clamp(circle.root.y - lowest, -leg.upper, leg.upper);
+  const Vec3 thigh = UnitOr(Level(knee - circle.root), UnitOr(Level(pole), Vec3(0, 0, -1)));
+  const Vec3 raised =
+      circle.root + thigh * std::sqrt(Square(leg.upper) - Square(drop)) - kUp * drop;
+  const float rise = Clamp(circle.end().y - raised.y, -leg.lower, leg.lower);
+  const Vec3 shin = UnitOr(Level(circle.end() - knee), -thigh);
+  return raised + shin * std::sqrt(Square(leg.lower) - Square(rise)) + kUp * rise;
+}
+
+}  // namespace
+
+void SolveLeg(Side side, const Foothold& hold, const Targets& targets, const Proposal& proposal,
+              const Proportions& rig, BodyPose& body) {
+  const Limb& leg = rig.legs[side];
+  const Ground& ground = targets.ground[side];
+  const Vec3& toe_from_ankle = rig.offset[OnSide(Bone::kToeL, side)];
+  const Vec3 hip = body.position[Bone::kHips] +
+                   body.turn[Bone::kHips] * rig.offset[OnSide(Bone::kUpperLegL, side)];
+
+  Transform foot;
+  foot.orientation = RollOverToe(hold, toe_from_ankle, hip, leg);
+  foot.position = hold.toe - foot.orientation * toe_from_ankle;
+  const Target& tracker = targets.tracker(Tracker::kLeftFoot, side);
+  if (tracker.present()) foot = Blend(foot, tracker.pose(), tracker.weight());
+  const float tolerance = 0.012F * leg.length() * tracker.weight();
+  foot.position.y += std::max(0.0F, Clearance(foot, side, ground, rig) - tolerance);
+
+  LimbCircle circle(leg, hip, foot.position);
+  Vec3 pole = KneePole(side, circle, foot.orientation, targets, proposal, body);
+  if (!tracker.present() && circle.Middle(pole).y < ground.height + kKneeRadius * leg.length()) {
+    circle = LimbCircle(leg, hip, KneelingAnkle(circle, pole, leg, ground.height));
+    pole = UnitOr(Perpendicular(pole, circle.axis), pole);
+  }
+  const UpperBoneAxes axes(circle, leg, pole);
+  const Quat thigh = FromAxes(glm::cross(axes.along, axes.outer), -axes.along, -axes.outer);
+  const Quat shin = thigh * Quat(axes.cos_half_flexion, -axes.sin_half_flexion, 0, 0);
+  const Vec3 toe = circle.end() + foot.orientation * toe_from_ankle;
+
+  // Toes on the ground stay flat while the heel rises.
+  const float pitch = glm::dot(AxisZ(foot.orientation), ground.normal);
+  const float grounded = Ramp(toe.y - ground.height - rig.toes[side].y, 0.06F * leg.length(), 0);
+  const float toe_bend = Clamp(pitch, 0, 0.85F) * grounded;
+
+  body.turn[OnSide(Bone::kUpperLegL, side)] = thigh;
+  body.turn[OnSide(Bone::kLowerLegL, side)] = shin;
+  body.turn[OnSide(Bone::kFootL, side)] = foot.orientation;
+  body.turn[OnSide(Bone::kToeL, side)] = foot.orientation * SmallTurn({toe_bend, 0, 0});
+  body.position[OnSide(Bone::kUpperLegL, side)] = hip;
+  body.position[OnSide(Bone::kLowerLegL, side)] = circle.Middle(pole);
+  body.position[OnSide(Bone::kFootL, side)] = circle.end();
+  body.position[OnSide(Bone::kToeL, side)] = toe;
+}
+
+}  // namespace sinew

@@ -1,0 +1,20 @@
+#ifndef SINEW_SOLVER_BODY_TRUNK_H_
+#define SINEW_SOLVER_BODY_TRUNK_H_
+
+#include "solver/body/proportions.h"
+#include "solver/body/proposal.h"
+#include "solver/input/targets.h"
+
+namespace sinew {
+
+// Hangs neck, spine and pelvis from the eyes, as near to the proposal as the trackers, the hands'
+// reach, the ground and the joints' ranges allow. Writes hips to head, and the shoulders' places.
+void SolveTrunk(const Targets& targets, const Proposal& proposal, const Proportions& rig,
+                BodyPose& body);
+
+// Moves the hips by about `shift` by bending the trunk, with the head still.
+void ShiftHips(const Vec3& shift, const Proportions& rig, BodyPose& body);
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_BODY_TRUNK_H_
