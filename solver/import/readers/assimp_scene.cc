@@ -1,0 +1,247 @@
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <assimp/config.h>
+#include <assimp/scene.h>
+#include <assimp/version.h>
+
+#include <algorithm>
+#include <assimp/Importer.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <map>
+#include <new>
+
+#include "solver/import/readers/collada.h"
+#include "solver/import/readers/model_builder.h"
+#include "solver/import/readers/readers.h"
+
+namespace sinew::import {
+namespace {
+
+constexpr float kMetresPerMmdUnit = 0.08F;
+
+glm::mat4 ToGlm(const aiMatrix4x4& matrix) { return glm::transpose(glm::make_mat4(&matrix.a1)); }
+
+// assimp spells out each part of an FBX transform as a node of its own.
+bool IsPivot(const aiNode& node) { return absl::StrContains(node.mName.C_Str(), "_$AssimpFbx$_"); }
+
+// Such a pivot moves a node's mesh, but neither the node nor its children.
+bool IsGeometricPivot(const aiNode& node) {
+  return absl::StrContains(node.mName.C_Str(), "_$AssimpFbx$_Geometric");
+}
+
+bool IsPivotOf(const aiNode& pivot, const aiNode& node) {
+  return absl::StartsWith(pivot.mName.C_Str(), absl::StrCat(node.mName.C_Str(), "_$AssimpFbx$_"));
+}
+
+// Before 5.3, assimp builds FBX inverse bind matrices as if a mesh had no ancestor above its
+// parent.
+glm::mat4 SceneFromMeshAsAssimpAssumes(const aiNode& node, const glm::mat4& scene_from_mesh) {
+  if (aiGetVersionMajor() > 5 || aiGetVersionMinor() > 2) return scene_from_mesh;
+  glm::mat4 assumed = ToGlm(node.mTransformation);
+  for (const aiNode* above = node.mParent; above != nullptr; above = above->mParent) {
+    assumed = ToGlm(above->mTransformation) * assumed;
+    if (!IsPivotOf(*above, node)) break;
+  }
+  return assumed;
+}
+
+class AssimpScene {
+ public:
+  AssimpScene(const aiScene& scene, Format format, const ImportLimits& limits)
+      : scene_(&scene), format_(format), builder_(limits) {}
+
+  Model Read() && {
+    AddNodes();
+    std::vector<Skin> skins;
+    skins.reserve(instances_.size());
+    for (const Instance& instance : instances_) skins.push_back(ReadSkin(instance));
+    builder_.BindSkins(skins);
+    for (std::size_t i = 0; i < instances_.size(); ++i) AddMesh(instances_[i], skins[i]);
+    return std::move(builder_.model());
+  }
+
+ private:
+  struct Instance {
+    const aiMesh* mesh;
+    const aiNode* source;
+    int node;
+    glm::mat4 scene_from_mesh;
+  };
+  struct Visit {
+    const aiNode* source;
+    int parent = -1;
+    glm::mat4 pivots{1};
+    glm::mat4 geometry{1};
+  };
+
+  // The root is assimp's own, and holds only its idea of the unit.
+  void AddNodes() {
+    std::vector<Visit> waiting;
+    const auto visit_children = [&](Visit visit) {
+      const aiNode& source = *visit.source;
+      for (unsigned i = source.mNumChildren; i-- > 0;) {
+        visit.source = source.mChildren[i];
+        waiting.push_back(visit);
+      }
+    };
+    visit_children({scene_->mRootNode});
+    while (!waiting.empty()) {
+      Visit visit = waiting.back();
+      waiting.pop_back();
+      const glm::mat4 local = ToGlm(visit.source->mTransformation);
+      if (!IsPivot(*visit.source)) {
+        visit = {visit.source, AddNode(visit, local)};
+      } else if (!IsGeometricPivot(*visit.source)) {
+        visit.pivots *= local;
+      } else if (!absl::EndsWith(visit.source->mName.C_Str(), "Inverse")) {
+        visit.geometry *= local;
+      }
+      visit_children(visit);
+    }
+  }
+
+  int AddNode(const Visit& visit, const glm::mat4& local) {
+    const aiNode& source = *visit.source;
+    Node node{.name = source.mName.C_Str(), .parent = visit.parent};
+    SetLocalMatrix(visit.pivots * local, node);
+    const int index = builder_.AddNode(std::move(node));
+    named_[source.mName.C_Str()].push_back(index);
+    for (unsigned i = 0; i < source.mNumMeshes; ++i) {
+      builder_.model().nodes[index].has_mesh = true;
+      instances_.push_back({scene_->mMeshes[source.mMeshes[i]], &source, index,
+                            builder_.scene_from_node(index) * visit.geometry});
+    }
+    return index;
+  }
+
+  // Bones name their nodes, and names repeat: take the one that is no mesh and lies nearest.
+  int FindJoint(const aiBone& bone, const glm::vec4& bound_at) {
+    const auto found = named_.find(bone.mName.C_Str());
+    if (found == named_.end()) return -1;
+    return std::ranges::min(found->second, {}, [&](int node) {
+      return std::pair(builder_.model().nodes[node].has_mesh,
+                       glm::distance(builder_.scene_from_node(node)[3], bound_at));
+    });
+  }
+
+  Skin ReadSkin(const Instance& instance) {
+    Skin skin{.scene_from_mesh_node = instance.scene_from_mesh};
+    glm::mat4 correction(1);
+    if (format_ == Format::kFbx) {
+      correction =
+          glm::inverse(SceneFromMeshAsAssimpAssumes(*instance.source, instance.scene_from_mesh)) *
+          instance.scene_from_mesh;
+    }
+    for (unsigned i = 0; i < instance.mesh->mNumBones; ++i) {
+      const aiBone& bone = *instance.mesh->mBones[i];
+      const glm::mat4 joint_from_mesh = ToGlm(bone.mOffsetMatrix) * correction;
+      const int joint =
+          FindJoint(bone, instance.scene_from_mesh * glm::inverse(joint_from_mesh)[3]);
+      if (joint < 0) {
+        throw Refusal(absl::StrCat("a skin names a bone '", bone.mName.C_Str(), "' with no node"));
+      }
+      skin.joints.push_back(joint);
+      skin.joint_from_mesh.push_back(joint_from_mesh);
+    }
+    return skin;
+  }
+
+  void AddMesh(const Instance& instance, const Skin& skin) {
+    const aiMesh& source = *instance.mesh;
+    builder_.CheckVertexCount(source.mNumVertices);
+    Mesh mesh{.node = instance.node, .scene_from_mesh = instance.scene_from_mesh, .skin = &skin};
+    for (unsigned i = 0; i < source.mNumVertices; ++i) {
+      mesh.positions.push_back(glm::make_vec3(&source.mVertices[i].x));
+    }
+    mesh.influences.resize(source.mNumVertices);
+    for (unsigned joint = 0; joint < source.mNumBones; ++joint) {
+      const aiBone& bone = *source.mBones[joint];
+      for (unsigned i = 0; i < bone.mNumWeights; ++i) {
+        mesh.influences.at(bone.mWeights[i].mVertexId).Add(joint, bone.mWeights[i].mWeight);
+      }
+    }
+    for (unsigned i = 0; i < source.mNumFaces; ++i) {
+      const aiFace& face = source.mFaces[i];
+      for (unsigned corner = 2; corner < face.mNumIndices; ++corner) {
+        mesh.triangles.push_back(
+            {face.mIndices[0], face.mIndices[corner - 1], face.mIndices[corner]});
+      }
+    }
+    builder_.AddMesh(mesh);
+  }
+
+  const aiScene* scene_;
+  Format format_;
+  ModelBuilder builder_;
+  std::map<std::string, std::vector<int>> named_;
+  std::vector<Instance> instances_;
+};
+
+const aiScene& LoadScene(Assimp::Importer& importer, std::string_view bytes, const char* suffix,
+                         const char* title) {
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
+  // assimp's own folding of pivots misplaces nodes that have a geometric transform.
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
+  for (const char* unused :
+       {AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_MATERIALS,
+        AI_CONFIG_IMPORT_FBX_READ_TEXTURES, AI_CONFIG_IMPORT_FBX_READ_CAMERAS,
+        AI_CONFIG_IMPORT_FBX_READ_LIGHTS}) {
+    importer.SetPropertyBool(unused, false);
+  }
+  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, suffix);
+  if (scene != nullptr && scene->mRootNode != nullptr) return *scene;
+  if (absl::StrContains(importer.GetErrorString(), "bad_alloc")) throw std::bad_alloc();
+  throw Refusal(absl::StrCat(
+      "the ", title, " file is truncated, damaged or too old: ", importer.GetErrorString()));
+}
+
+Model ReadFbx(std::string_view bytes, const ImportLimits& limits) {
+  std::string text;
+  if (!bytes.starts_with("Kaydara")) {
+    text = DecodeText(bytes);
+    bytes = text;
+  }
+  Assimp::Importer importer;
+  const aiScene& scene = LoadScene(importer, bytes, "fbx", "FBX");
+  Model model = AssimpScene(scene, Format::kFbx, limits).Read();
+  model.format = "fbx";
+  float centimetres = 1;
+  if (scene.mMetaData != nullptr) scene.mMetaData->Get("UnitScaleFactor", centimetres);
+  model.metres_per_unit = centimetres / 100;
+  return model;
+}
+
+Model ReadCollada(std::string_view bytes, const ImportLimits& limits) {
+  const ColladaDocument document = PrepareCollada(bytes);
+  Assimp::Importer importer;
+  const aiScene& scene = LoadScene(importer, document.xml, "dae", "Collada");
+  Model model = AssimpScene(scene, Format::kCollada, limits).Read();
+  model.format = "collada";
+  model.metres_per_unit = scene.mRootNode->mTransformation.a1;
+  for (Node& node : model.nodes) {
+    const auto found = document.nodes.find(node.name);
+    if (found == document.nodes.end()) continue;
+    if (!found->second.name.empty()) node.name = found->second.name;
+    node.is_joint = node.is_joint || found->second.is_joint;
+  }
+  return model;
+}
+
+Model ReadPmx(std::string_view bytes, const ImportLimits& limits) {
+  Assimp::Importer importer;
+  Model model = AssimpScene(LoadScene(importer, bytes, "pmx", "PMX"), Format::kPmx, limits).Read();
+  model.format = "pmx";
+  model.metres_per_unit = kMetresPerMmdUnit;
+  return model;
+}
+
+}  // namespace
+
+Model ReadWithAssimp(std::string_view bytes, Format format, const ImportLimits& limits) {
+  if (format == Format::kFbx) return ReadFbx(bytes, limits);
+  return format == Format::kCollada ? ReadCollada(bytes, limits) : ReadPmx(bytes, limits);
+}
+
+}  // namespace sinew::import
