@@ -3,10 +3,12 @@
 
 #include <absl/status/statusor.h>
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sinew/bone.h"
@@ -26,6 +28,11 @@ struct Joint {
   bool translates = false;
 };
 
+// How a bone was found. An earlier tier wins.
+enum class BoneTier : std::uint8_t { kOverride, kTable, kPreset, kTopology, kStructure };
+// "override", "vrm", "preset", "topology" or "structure".
+std::string_view BoneTierName(BoneTier tier);
+
 struct RigOptions {
   PerBone<std::string> bone_overrides{};  // Node names; an empty one leaves the bone to be found.
 };
@@ -43,6 +50,7 @@ class Rig {
   std::span<const Node> nodes() const;
   std::span<const Joint> joints() const;       // Parents come first.
   std::optional<int> NodeOf(Bone bone) const;  // Index into nodes().
+  std::optional<BoneTier> TierOf(Bone bone) const;
   float metres_per_unit() const;
   float eye_height() const;  // Metres, standing.
   std::span<const std::string> warnings() const;

@@ -1,0 +1,28 @@
+#include "solver/bone_map/facing.h"
+
+#include "solver/bone_map/directions.h"
+
+namespace sinew {
+
+Facing FacingOf(const Skeleton& skeleton, const BoneMap& map) {
+  const auto at = [&](Bone left, Side side) { return skeleton.Position(map(left, side)); };
+  const auto across = [&](Bone left) { return at(left, kRight) - at(left, kLeft); };
+  const auto middle = [&](Bone left) { return 0.5F * (at(left, kRight) + at(left, kLeft)); };
+
+  const Vec3 trunk = middle(Bone::kUpperArmL) - middle(Bone::kUpperLegL);
+  const Bone lowest =
+      map.Has(Bone::kFootL) && map.Has(Bone::kFootR) ? Bone::kFootL : Bone::kLowerLegL;
+  const Vec3 standing = skeleton.Position(map[Bone::kHead]) - middle(lowest);
+  const bool stands = measure::Angle(trunk, standing) < measure::Degrees(45);
+  Facing facing;
+  facing.up = measure::SnapToAxis(measure::UnitOr(stands ? standing : trunk, measure::kUpward),
+                                  measure::Degrees(25));
+  const Vec3 right =
+      measure::Across(across(Bone::kUpperArmL) + across(Bone::kUpperLegL), facing.up);
+  const Vec3 snapped = measure::SnapToAxis(measure::UnitOr(right, measure::AnyAcross(facing.up)),
+                                           measure::Degrees(4));
+  facing.right = glm::normalize(measure::Across(snapped, facing.up));
+  return facing;
+}
+
+}  // namespace sinew

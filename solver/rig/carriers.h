@@ -1,0 +1,19 @@
+#ifndef SINEW_SOLVER_RIG_CARRIERS_H_
+#define SINEW_SOLVER_RIG_CARRIERS_H_
+
+#include <optional>
+#include <vector>
+
+#include "solver/bone_map/bone_map.h"
+#include "solver/bone_map/figure.h"
+
+namespace sinew {
+
+// For each node, the bone that it moves with; none for one that stays with the scene. That is its
+// parent's, except for a mapped node and for a joint that holds part of the body from outside its
+// limb, as the deforming twins of MMD legs and Rigify's detached chains do.
+std::vector<std::optional<Bone>> FindCarriers(const Figure& figure, const BoneMap& map);
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_RIG_CARRIERS_H_

@@ -1,0 +1,126 @@
+#include <cmath>
+#include <cstddef>
+#include <cstring>
+
+#include "solver/rig/measured_rig.h"
+
+namespace sinew {
+namespace {
+
+// A quaternion in one vector register, on any processor.
+using QuatLanes = float __attribute__((vector_size(16)));
+static_assert(offsetof(Quat, x) == 0 && offsetof(Quat, w) == 12);
+
+QuatLanes LoadLanes(const void* source) {
+  QuatLanes lanes;
+  std::memcpy(&lanes, source, sizeof(lanes));
+  return lanes;
+}
+
+void StoreLanes(QuatLanes lanes, Quat& target) { std::memcpy(&target.x, &lanes, sizeof(lanes)); }
+
+template <int kX, int kY, int kZ, int kW>
+QuatLanes Pick(QuatLanes lanes) {
+  // Integer lanes shuffle in one instruction that leaves its source alone.
+  using Bits = int __attribute__((vector_size(16)));
+  const auto bits = reinterpret_cast<Bits>(lanes);
+  return reinterpret_cast<QuatLanes>(__builtin_shufflevector(bits, bits, kX, kY, kZ, kW));
+}
+
+// conjugate(parent) * child.
+QuatLanes RelativeTurn(const Quat& parent, const Quat& child) {
+  const QuatLanes a = LoadLanes(&parent);
+  const QuatLanes b = LoadLanes(&child);
+  const QuatLanes mixed =
+      Pick<0, 1, 2, 0>(a) * Pick<3, 3, 3, 0>(b) + Pick<1, 2, 0, 1>(a) * Pick<2, 0, 1, 1>(b);
+  return Pick<3, 3, 3, 3>(a) * b + Pick<2, 0, 1, 2>(a) * Pick<1, 2, 0, 2>(b) +
+         mixed * QuatLanes{-1, -1, -1, 1};
+}
+
+const PerBone<Bone> kParentOrSelf = [] {
+  PerBone<Bone> parents{};
+  for (const Bone bone : kBones) parents[bone] = ParentBone(bone).value_or(bone);
+  return parents;
+}();
+
+// The turn of every mover.
+class MoverTurns {
+ public:
+  MoverTurns(const Drive& drive, const BodyPose& body) : body_(body) {
+    others_[0] = kNoRotation;
+    for (std::size_t i = 0; i < drive.twists.size(); ++i) others_[i + 1] = Twist(drive.twists[i]);
+  }
+
+  const Quat& operator[](Mover mover) const {
+    return mover < kBoneCount ? body_.turn.values[mover] : others_[mover - kSceneMover];
+  }
+
+ private:
+  Quat Twist(const TwistDrive& twist) const {
+    const Quat& turn = body_.turn[twist.segment];
+    const Side side = *SideOf(twist.segment);
+    const bool in_arm = twist.segment < Bone::kUpperLegL;
+    float roll = body_.hand_roll[side] - body_.forearm_roll[side];
+    if (twist.segment != OnSide(Bone::kForearmL, side)) {
+      const QuatLanes relative = RelativeTurn(body_.turn[kParentOrSelf[twist.segment]], turn);
+      const float along = in_arm ? relative[0] : relative[1];
+      // The sine of the roll, times a factor that fades it out where the roll is undefined. It is
+      // near the roll itself for small ones, and never wraps.
+      const float weight = along * along + relative[3] * relative[3];
+      roll = 2 * along * relative[3] / (weight + 0.05F);
+    }
+    const float half = 0.5F * twist.share * roll;
+    const float sine = std::sin(half);
+    return turn * Quat(std::cos(half), in_arm ? sine : 0, in_arm ? 0 : sine, 0);
+  }
+
+  const BodyPose& body_;
+  std::array<Quat, kMaxTwistBones + 1> others_;
+};
+
+}  // namespace
+
+void WriteRigPose(const MeasuredRig& rig, const BodyPose& body, const Transform& world_from_body,
+                  float body_scale, Pose& pose) {
+  const Drive& drive = rig.drive;
+  const Vec3 hips = body.position[Bone::kHips];
+  const Vec3 under_hips(hips.x, 0, hips.z);
+  pose.root = {world_from_body * (body_scale * under_hips),
+               world_from_body.orientation * drive.body_from_scene};
+  pose.scale = body_scale * drive.metres_per_unit;
+  pose.body_scale = body_scale;
+  pose.hips_position = world_from_body * (body_scale * hips);
+
+  pose.normalised[Bone::kHips] = world_from_body.orientation * body.turn[Bone::kHips];
+  for (std::size_t bone = 1; bone < kBoneCount; ++bone) {
+    StoreLanes(RelativeTurn(body.turn[kParentOrSelf.values[bone]], body.turn.values[bone]),
+               pose.normalised.values[bone]);
+  }
+
+  const MoverTurns turns(drive, body);
+  pose.rotations.resize(drive.rotations.size());
+  Quat* rotation = pose.rotations.data();
+  for (const RotationDrive& joint : drive.rotations) {
+    const QuatLanes relative = joint.is_normalised
+                                   ? LoadLanes(&pose.normalised.values[joint.mover])
+                                   : RelativeTurn(turns[joint.parent], turns[joint.mover]);
+    StoreLanes((LoadLanes(joint.columns[0].data()) * Pick<0, 0, 0, 0>(relative) +
+                LoadLanes(joint.columns[1].data()) * Pick<1, 1, 1, 1>(relative)) +
+                   (LoadLanes(joint.columns[2].data()) * Pick<2, 2, 2, 2>(relative) +
+                    LoadLanes(joint.columns[3].data()) * Pick<3, 3, 3, 3>(relative)),
+               *rotation++);
+  }
+
+  const auto locate = [&](const Anchor& anchor) {
+    if (anchor.mover == kSceneMover) return under_hips + anchor.offset;
+    return body.position[anchor.origin] + turns[anchor.mover] * anchor.offset;
+  };
+  pose.translations.resize(drive.translations.size());
+  Vec3* translation = pose.translations.data();
+  for (const TranslationDrive& joint : drive.translations) {
+    const Vec3 offset = locate(joint.joint) - locate(joint.parent);
+    *translation++ = joint.local_from_body * (glm::conjugate(turns[joint.parent.mover]) * offset);
+  }
+}
+
+}  // namespace sinew
