@@ -5,29 +5,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "sinew/bone.h"
 #include "sinew/geometry.h"
+#include "solver/math/rotation.h"
 
 namespace sinew::measure {
 
 // The character's own directions in the Humanoid's space.
 inline constexpr Vec3 kRightward{1, 0, 0};
-inline constexpr Vec3 kUpward{0, 1, 0};
 inline constexpr Vec3 kAhead{0, 0, -1};
 
 constexpr Vec3 Outward(Side side) { return {side == kLeft ? -1 : 1, 0, 0}; }
-constexpr float Degrees(float degrees) { return degrees * std::numbers::pi_v<float> / 180; }
-
-inline Vec3 UnitOr(const Vec3& vector, const Vec3& fallback) {
-  const float length = glm::length(vector);
-  return length > 1e-12F ? vector / length : fallback;
-}
-
-inline Vec3 Across(const Vec3& vector, const Vec3& unit_axis) {
-  return vector - unit_axis * glm::dot(vector, unit_axis);
-}
 
 inline float Angle(const Vec3& a, const Vec3& b) {
   const Vec3 unit_a = UnitOr(a, Vec3(0));
@@ -38,17 +27,17 @@ inline float Angle(const Vec3& a, const Vec3& b) {
 // The turn about the axis that takes the part of `from` across it to that of `to`.
 inline float AngleAbout(const Vec3& unit_axis, const Vec3& from, const Vec3& to) {
   return std::atan2(glm::dot(unit_axis, glm::cross(from, to)),
-                    glm::dot(Across(from, unit_axis), to));
+                    glm::dot(Perpendicular(from, unit_axis), to));
 }
 
 inline Vec3 AnyAcross(const Vec3& unit) {
-  return glm::normalize(Across(std::abs(unit.z) < 0.9F ? kAhead : kUpward, unit));
+  return glm::normalize(Perpendicular(std::abs(unit.z) < 0.9F ? kAhead : kUp, unit));
 }
 
 // The smallest rotation from one direction to another, or a part of it.
 inline Quat Arc(const Vec3& from, const Vec3& to, float weight = 1) {
-  const Vec3 start = UnitOr(from, kUpward);
-  const Vec3 normal = glm::cross(start, UnitOr(to, kUpward));
+  const Vec3 start = UnitOr(from, kUp);
+  const Vec3 normal = glm::cross(start, UnitOr(to, kUp));
   const Vec3 axis = glm::length(normal) > 1e-6F ? glm::normalize(normal) : AnyAcross(start);
   return glm::angleAxis(weight * Angle(from, to), axis);
 }

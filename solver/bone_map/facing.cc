@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-Facing FacingOf(const Skeleton& skeleton, const BoneMap& map) {
+CharacterAxes FindCharacterAxes(const Skeleton& skeleton, const BoneMap& map) {
   const auto at = [&](Bone left, Side side) { return skeleton.Position(map(left, side)); };
   const auto across = [&](Bone left) { return at(left, kRight) - at(left, kLeft); };
   const auto middle = [&](Bone left) { return 0.5F * (at(left, kRight) + at(left, kLeft)); };
@@ -13,15 +13,13 @@ Facing FacingOf(const Skeleton& skeleton, const BoneMap& map) {
   const Bone lowest =
       map.Has(Bone::kFootL) && map.Has(Bone::kFootR) ? Bone::kFootL : Bone::kLowerLegL;
   const Vec3 standing = skeleton.Position(map[Bone::kHead]) - middle(lowest);
-  const bool stands = measure::Angle(trunk, standing) < measure::Degrees(45);
-  Facing facing;
-  facing.up = measure::SnapToAxis(measure::UnitOr(stands ? standing : trunk, measure::kUpward),
-                                  measure::Degrees(25));
-  const Vec3 right =
-      measure::Across(across(Bone::kUpperArmL) + across(Bone::kUpperLegL), facing.up);
-  const Vec3 snapped = measure::SnapToAxis(measure::UnitOr(right, measure::AnyAcross(facing.up)),
-                                           measure::Degrees(4));
-  facing.right = glm::normalize(measure::Across(snapped, facing.up));
+  const bool stands = measure::Angle(trunk, standing) < Degrees(45);
+  CharacterAxes facing;
+  facing.up = measure::SnapToAxis(UnitOr(stands ? standing : trunk, kUp), Degrees(25));
+  const Vec3 right = Perpendicular(across(Bone::kUpperArmL) + across(Bone::kUpperLegL), facing.up);
+  const Vec3 snapped =
+      measure::SnapToAxis(UnitOr(right, measure::AnyAcross(facing.up)), Degrees(4));
+  facing.right = glm::normalize(Perpendicular(snapped, facing.up));
   return facing;
 }
 

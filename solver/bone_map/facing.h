@@ -7,7 +7,7 @@
 namespace sinew {
 
 // A character's own axes in its scene.
-struct Facing {
+struct CharacterAxes {
   Vec3 right{1, 0, 0};
   Vec3 up{0, 1, 0};
 
@@ -16,7 +16,7 @@ struct Facing {
 
 // Up runs from the knees to the head, and right from the left limbs to the right ones. An axis that
 // is near one of the scene's is taken to be that one.
-Facing FacingOf(const Skeleton& skeleton, const BoneMap& map);
+CharacterAxes FindCharacterAxes(const Skeleton& skeleton, const BoneMap& map);
 
 }  // namespace sinew
 

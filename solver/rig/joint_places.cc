@@ -39,8 +39,7 @@ std::optional<Vec3> FindFingertip(const Figure& figure, const BoneMap& map, Side
   const Vec3 before = last - skeleton.Position(map[*map.MappedParent(bone)]);
   const auto is_plausible = [&](const Vec3& tip) {
     const float ratio = glm::distance(tip, last) / glm::length(before);
-    return ratio > 0.2F && ratio < 2.5F &&
-           measure::Angle(before, tip - last) < measure::Degrees(80);
+    return ratio > 0.2F && ratio < 2.5F && measure::Angle(before, tip - last) < Degrees(80);
   };
   for (const int child : skeleton.Children(map[bone])) {
     if (is_plausible(skeleton.Position(child))) return skeleton.Position(child);

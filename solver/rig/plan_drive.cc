@@ -98,8 +98,8 @@ class DrivePlanner {
     const auto is_on_roll_axis = [&](const Placed& placed) {
       if (placed.mover < kFirstTwistMover) return true;
       const Vec3 offset = child.position - pose_.humanoid.position[*placed.carrier];
-      const Vec3 axis = *placed.carrier < Bone::kUpperLegL ? measure::kRightward : measure::kUpward;
-      return glm::length(measure::Across(offset, axis)) < kSamePlace;
+      const Vec3 axis = *placed.carrier < Bone::kUpperLegL ? measure::kRightward : kUp;
+      return glm::length(Perpendicular(offset, axis)) < kSamePlace;
     };
     if (child.mover == parent.mover) return true;
     if (child.carrier == parent.carrier) {

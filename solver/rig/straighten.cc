@@ -8,10 +8,8 @@ namespace {
 using measure::Angle;
 using measure::AngleAbout;
 using measure::Arc;
-using measure::Degrees;
 using measure::kAhead;
 using measure::kRightward;
-using measure::kUpward;
 using measure::Outward;
 
 // Lays a limb's upper segment along `along`, rolled so that the lower one folds towards `fold`.
@@ -76,16 +74,16 @@ Quat StraightenFoot(const JointPlaces& places, Side side, bool has_mesh, const Q
   const Vec3 ankle = places.joint[OnSide(Bone::kFootL, side)];
   const Vec3 leg = ankle - places.joint[OnSide(Bone::kUpperLegL, side)];
   Quat turn = kNoRotation;
-  if (Angle(leg, -kUpward) > Degrees(25)) {
+  if (Angle(leg, -kUp) > Degrees(25)) {
     turn = shin_turn;
   } else if (!has_mesh) {
-    turn = glm::angleAxis(AngleAbout(kAhead, leg, -kUpward), kAhead);
+    turn = glm::angleAxis(AngleAbout(kAhead, leg, -kUp), kAhead);
   }
   const Vec3 to_toe = turn * (places.joint[OnSide(Bone::kToeL, side)] - ankle);
-  if (glm::length(measure::Across(to_toe, kUpward)) <= 0.3F * glm::length(to_toe)) return turn;
-  const float toe_out = AngleAbout(kUpward, to_toe, kAhead);
+  if (glm::length(Perpendicular(to_toe, kUp)) <= 0.3F * glm::length(to_toe)) return turn;
+  const float toe_out = AngleAbout(kUp, to_toe, kAhead);
   const bool is_posed = std::abs(toe_out) > Degrees(20) && std::abs(toe_out) < Degrees(100);
-  return is_posed ? glm::angleAxis(toe_out, kUpward) * turn : turn;
+  return is_posed ? glm::angleAxis(toe_out, kUp) * turn : turn;
 }
 
 // Squares a girdle that was saved turned or tilted, as in the middle of a stride.
@@ -112,7 +110,7 @@ PerBone<Quat> Straighten(const JointPlaces& places, const BoneMap& map, bool has
         StraightenHand(places, map, side, turns[OnSide(Bone::kForearmL, side)]);
     StraightenFingers(places, map, side, turns);
 
-    StraightenLimb(places, OnSide(Bone::kUpperLegL, side), -kUpward, -kAhead, turns);
+    StraightenLimb(places, OnSide(Bone::kUpperLegL, side), -kUp, -kAhead, turns);
     const Quat shin = turns[OnSide(Bone::kLowerLegL, side)];
     const Bone foot = OnSide(Bone::kFootL, side);
     turns[foot] = map.Has(foot) ? StraightenFoot(places, side, has_mesh, shin) : shin;

@@ -121,7 +121,7 @@ void PlaceAbsentFingers(const JointPlaces& scene, Side side, float size, TPose& 
       if (!body.present[bone]) body.position[bone] = next;
       if (body.present[bone] && last) {
         const Vec3 segment = body.position[bone] - body.position[*last];
-        along = measure::UnitOr(segment, along);
+        along = UnitOr(segment, along);
         stretch = glm::length(segment) / kSegments[joint - 1];
       }
       if (body.present[bone]) last = bone;
@@ -166,7 +166,7 @@ TPose MakeTPose(const Model& model, const Figure& figure, const BoneMap& map,
                 const std::vector<std::optional<Bone>>& carriers,
                 std::vector<std::string>& warnings) {
   const JointPlaces scene = FindJointPlaces(figure, map);
-  const Facing facing = FacingOf(figure.skeleton, map);
+  const CharacterAxes facing = FindCharacterAxes(figure.skeleton, map);
   TPose pose;
   pose.metres_per_unit = ChooseUnit(model.metres_per_unit, Stature(scene.joint), warnings);
   pose.body_from_scene = glm::normalize(
