@@ -1,4 +1,5 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(gRPC CONFIG REQUIRED GLOBAL)
 
 sinew_library(sinew_command_line FOLDERS command_line
   PUBLIC absl::status
@@ -11,9 +12,15 @@ sinew_library(sinew_recording FOLDERS recording
   PUBLIC sinew_messages
   PRIVATE absl::strings absl::str_format)
 
-if(TARGET sinew_import)
-sinew_program(sinew FOLDERS cli
-  LINK sinew_command_line sinew_convert sinew_import sinew_recording absl::strings absl::str_format)
+sinew_library(sinew_client FOLDERS library
+  PUBLIC sinew_messages
+  PRIVATE gRPC::grpc++ absl::strings absl::str_format)
 
-endif()
+sinew_library(sinew_daemon_flags FOLDERS daemon_flags
+  PUBLIC sinew_client sinew_command_line
+  PRIVATE sinew_recording)
+
+sinew_program(sinew FOLDERS cli
+  LINK sinew_daemon_flags sinew_convert sinew_import sinew_recording absl::strings absl::str_format)
+
 sinew_add_subfolders()

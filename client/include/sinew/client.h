@@ -19,7 +19,8 @@
 
 namespace sinew {
 
-struct Session;
+class Session;
+struct Caller;
 
 // One room of a daemon. Copies share a connection, and any thread may use them. Calls block, and
 // fail with UNAVAILABLE while no daemon answers. A rig, avatar or item is given by its id ("me") or
@@ -90,6 +91,7 @@ class Client {
 
  private:
   Client(std::shared_ptr<Session> session, std::string room);
+  Caller caller() const;
 
   std::shared_ptr<Session> session_;
   std::string room_;

@@ -1,0 +1,271 @@
+#include "sinew/client.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <google/protobuf/empty.pb.h>
+#include <sys/un.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "client/library/session.h"
+#include "sinew/names.h"
+
+namespace sinew {
+namespace {
+
+absl::Status CheckAddress(const std::string& address) {
+  constexpr std::string_view kUnix = "unix:";
+  const std::size_t colon = address.rfind(':');
+  int port = 0;
+  if (address.starts_with(kUnix) && address.size() > kUnix.size()) {
+    if (address.size() - kUnix.size() < sizeof(sockaddr_un::sun_path)) return absl::OkStatus();
+    return absl::InvalidArgumentError("the socket's path is too long: " + address);
+  }
+  if (colon != std::string::npos && colon > 0 && address.find('/') == std::string::npos &&
+      absl::SimpleAtoi(address.substr(colon + 1), &port) && port > 0 && port <= UINT16_MAX) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError("the address '" + address + "' is not host:port or unix:PATH");
+}
+
+// gRPC ends the process over metadata that is not printable.
+std::string CleanToken(std::string token) {
+  std::erase_if(token, [](unsigned char letter) { return !absl::ascii_isgraph(letter); });
+  return token;
+}
+
+template <typename Request>
+Request Named(std::string name) {
+  Request request;
+  request.set_name(std::move(name));
+  return request;
+}
+
+template <typename Entry, typename Response, typename Request>
+absl::StatusOr<std::vector<Entry>> ListPages(
+    const Caller& caller, const char* method, Request request,
+    const google::protobuf::RepeatedPtrField<Entry>& (Response::*entries)() const) {
+  std::vector<Entry> all;
+  do {
+    const absl::StatusOr<Response> page = caller.Ask<Response>(method, request);
+    if (!page.ok()) return page.status();
+    all.insert(all.end(), ((*page).*entries)().begin(), ((*page).*entries)().end());
+    request.set_page_token(page->next_page_token());
+  } while (!request.page_token().empty());
+  return all;
+}
+
+absl::StatusOr<std::vector<v1::Avatar>> ListAvatarsIn(const Caller& caller, std::string_view room) {
+  v1::ListAvatarsRequest request;
+  request.set_parent(RoomName(room));
+  return ListPages<v1::Avatar>(caller, "ListAvatars", request, &v1::ListAvatarsResponse::avatars);
+}
+
+absl::StatusOr<v1::Avatar> ChangeAvatar(const Caller& caller, const char* method,
+                                        const Caller::Message& request,
+                                        Caller::Patience patience = Caller::Patience::kShort) {
+  absl::StatusOr<v1::Avatar> avatar = caller.Ask<v1::Avatar>(method, request, patience);
+  if (avatar.ok()) caller.session->kept().KeepIfNewer(*avatar);
+  return avatar;
+}
+
+absl::Status Order(const Caller& caller, const char* method, const Caller::Message& request) {
+  return caller.Ask<google::protobuf::Empty>(method, request).status();
+}
+
+absl::StatusOr<v1::Rig> RegisterSource(const Caller& caller, RigSource source) {
+  absl::StatusOr<v1::Rig> rig = absl::NotFoundError("");
+  if (source.content.has_chunk()) {
+    v1::LookUpRigRequest request;
+    request.set_content_sha256(Sha256Hex(source.content.chunk()));
+    *request.mutable_overrides() = source.overrides;
+    rig = caller.Ask<v1::Rig>("LookUpRig", request);
+  }
+  if (absl::IsNotFound(rig.status())) rig = caller.Upload(source);
+  if (rig.ok()) {
+    caller.session->kept().KeepRig(rig->name(), std::make_shared<RigSource>(std::move(source)));
+  }
+  return rig;
+}
+
+}  // namespace
+
+Client::Client(std::shared_ptr<Session> session, std::string room)
+    : session_(std::move(session)), room_(std::move(room)) {}
+
+absl::StatusOr<Client> Client::Create(const ClientOptions& options) {
+  ClientOptions chosen = options;
+  if (chosen.address.empty()) {
+    const char* preferred = std::getenv("SINEW_SERVER");
+    chosen.address = preferred != nullptr && *preferred != '\0' ? preferred : kDefaultAddress;
+  }
+  if (absl::Status valid = CheckAddress(chosen.address); !valid.ok()) return valid;
+  if (chosen.tls && chosen.tls->certificate.empty() != chosen.tls->private_key.empty()) {
+    return absl::InvalidArgumentError("a TLS certificate and its private key go together");
+  }
+  chosen.token = CleanToken(std::move(chosen.token));
+  return Client(std::make_shared<Session>(std::move(chosen)), "").InRoom(options.room);
+}
+
+absl::StatusOr<Client> Client::InRoom(std::string_view room) const {
+  if (absl::Status valid = CheckId("room", room); !valid.ok()) return valid;
+  return Client(session_, std::string(room));
+}
+
+Caller Client::caller() const { return {session_, room_}; }
+
+void Client::SetToken(std::string token) const { session_->SetToken(CleanToken(std::move(token))); }
+
+absl::StatusOr<v1::Rig> Client::RegisterRig(std::string model, std::string_view display_name,
+                                            const v1::RigOverrides& overrides) const {
+  RigSource source{std::string(display_name), overrides};
+  source.content.set_chunk(std::move(model));
+  return RegisterSource(caller(), std::move(source));
+}
+
+absl::StatusOr<v1::Rig> Client::RegisterSkeleton(const v1::Skeleton& skeleton,
+                                                 std::string_view display_name,
+                                                 const v1::RigOverrides& overrides) const {
+  RigSource source{std::string(display_name), overrides};
+  *source.content.mutable_skeleton() = skeleton;
+  return RegisterSource(caller(), std::move(source));
+}
+
+absl::StatusOr<v1::Rig> Client::GetRig(std::string_view rig) const {
+  return caller().Ask<v1::Rig>("GetRig", Named<v1::GetRigRequest>(FullRigName(rig)));
+}
+
+absl::StatusOr<std::vector<v1::Rig>> Client::ListRigs() const {
+  return ListPages<v1::Rig>(caller(), "ListRigs", v1::ListRigsRequest(),
+                            &v1::ListRigsResponse::rigs);
+}
+
+absl::StatusOr<v1::DownloadRigResponse> Client::DownloadRig(std::string_view rig) const {
+  return caller().Download(FullRigName(rig));
+}
+
+absl::Status Client::DeleteRig(std::string_view rig) const {
+  absl::Status status = Order(caller(), "DeleteRig", Named<v1::DeleteRigRequest>(FullRigName(rig)));
+  if (status.ok()) session_->kept().ForgetRig(FullRigName(rig));
+  return status;
+}
+
+absl::StatusOr<v1::Avatar> Client::CreateAvatar(std::string_view avatar, std::string_view rig,
+                                                v1::Avatar state) const {
+  const absl::StatusOr<AvatarPath> path = ParseAvatarName(FullAvatarName(room_, avatar));
+  if (!path.ok()) return path.status();
+  v1::CreateAvatarRequest request;
+  request.set_parent(RoomName(path->room));
+  request.set_avatar_id(path->avatar);
+  state.set_rig(FullRigName(rig));
+  *request.mutable_avatar() = std::move(state);
+  absl::StatusOr<v1::Avatar> created = caller().Ask<v1::Avatar>("CreateAvatar", request);
+  if (created.ok()) session_->kept().Replace(*created);
+  return created;
+}
+
+absl::StatusOr<v1::Avatar> Client::DeclareAvatar(v1::Avatar state) const {
+  const absl::StatusOr<AvatarPath> path = ParseAvatarName(FullAvatarName(room_, state.name()));
+  if (!path.ok()) return path.status();
+  state.set_name(AvatarName(room_, path->avatar));
+  state.set_rig(FullRigName(state.rig()));
+  return caller().Declare(state);
+}
+
+absl::StatusOr<v1::Avatar> Client::UpdateAvatar(std::string_view avatar, v1::Avatar state,
+                                                const std::vector<std::string>& fields) const {
+  state.set_name(FullAvatarName(room_, avatar));
+  if (!state.rig().empty()) state.set_rig(FullRigName(state.rig()));
+  v1::UpdateAvatarRequest request;
+  *request.mutable_avatar() = std::move(state);
+  for (const std::string& field : fields) request.mutable_update_mask()->add_paths(field);
+  return ChangeAvatar(caller(), "UpdateAvatar", request);
+}
+
+absl::StatusOr<v1::Avatar> Client::GetAvatar(std::string_view avatar) const {
+  const auto request = Named<v1::GetAvatarRequest>(FullAvatarName(room_, avatar));
+  if (KeptAvatar(avatar)) return ChangeAvatar(caller(), "GetAvatar", request);
+  return caller().Ask<v1::Avatar>("GetAvatar", request);
+}
+
+absl::StatusOr<std::vector<v1::Avatar>> Client::ListAvatars() const {
+  return ListAvatarsIn(caller(), room_);
+}
+
+absl::StatusOr<std::vector<v1::Avatar>> Client::ListAvatarsOfAllRooms() const {
+  return ListAvatarsIn(caller(), kEveryId);
+}
+
+absl::Status Client::DeleteAvatar(std::string_view avatar) const {
+  const std::string name = FullAvatarName(room_, avatar);
+  // First, so that no stream of this client brings it back.
+  session_->kept().ForgetAvatar(name);
+  return Order(caller(), "DeleteAvatar", Named<v1::DeleteAvatarRequest>(name));
+}
+
+absl::StatusOr<v1::Avatar> Client::CalibrateAvatar(std::string_view avatar,
+                                                   v1::CalibrateAvatarRequest request) const {
+  request.set_name(FullAvatarName(room_, avatar));
+  return ChangeAvatar(caller(), "CalibrateAvatar", request, Caller::Patience::kLong);
+}
+
+absl::Status Client::PlayAction(std::string_view avatar, std::string_view action,
+                                float duration_seconds) const {
+  auto request = Named<v1::PlayActionRequest>(FullAvatarName(room_, avatar));
+  request.set_action(std::string(action));
+  request.set_duration_seconds(duration_seconds);
+  return Order(caller(), "PlayAction", request);
+}
+
+std::optional<v1::Avatar> Client::KeptAvatar(std::string_view avatar) const {
+  return session_->kept().FindAvatar(FullAvatarName(room_, avatar));
+}
+
+absl::StatusOr<v1::Item> Client::DefineItem(v1::Item item) const {
+  item.set_name(FullItemName(item.name()));
+  v1::DefineItemRequest request;
+  *request.mutable_item() = std::move(item);
+  return caller().Ask<v1::Item>("DefineItem", request);
+}
+
+absl::StatusOr<std::vector<v1::Item>> Client::ListItems() const {
+  const auto response = caller().Ask<v1::ListItemsResponse>("ListItems", v1::ListItemsRequest());
+  if (!response.ok()) return response.status();
+  return std::vector<v1::Item>(response->items().begin(), response->items().end());
+}
+
+absl::Status Client::DeleteItem(std::string_view item) const {
+  return Order(caller(), "DeleteItem", Named<v1::DeleteItemRequest>(FullItemName(item)));
+}
+
+absl::StatusOr<v1::Avatar> Client::Equip(std::string_view avatar, std::string_view slot,
+                                         std::string_view item, std::string_view grip) const {
+  v1::EquippedItem equipment;
+  equipment.set_slot(std::string(slot));
+  equipment.mutable_item()->set_name(std::string(item));
+  equipment.set_grip(std::string(grip));
+  return Equip(avatar, std::move(equipment));
+}
+
+absl::StatusOr<v1::Avatar> Client::Equip(std::string_view avatar,
+                                         v1::EquippedItem equipment) const {
+  equipment.mutable_item()->set_name(FullItemName(equipment.item().name()));
+  v1::EquipRequest request;
+  request.set_avatar(FullAvatarName(room_, avatar));
+  *request.mutable_equipment() = std::move(equipment);
+  return ChangeAvatar(caller(), "Equip", request);
+}
+
+absl::StatusOr<v1::Avatar> Client::Unequip(std::string_view avatar, std::string_view slot) const {
+  v1::UnequipRequest request;
+  request.set_avatar(FullAvatarName(room_, avatar));
+  request.set_slot(std::string(slot));
+  return ChangeAvatar(caller(), "Unequip", request);
+}
+
+absl::StatusOr<v1::DaemonStatus> Client::GetStatus() const {
+  return caller().Ask<v1::DaemonStatus>("GetStatus", v1::GetStatusRequest());
+}
+
+}  // namespace sinew

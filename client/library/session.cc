@@ -1,0 +1,155 @@
+#include "client/library/session.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+
+#include "sinew/names.h"
+
+namespace sinew {
+
+std::unique_ptr<Call> Session::Start(std::string method, std::string room,
+                                     std::optional<std::chrono::milliseconds> timeout) {
+  std::unique_lock lock(mutex_);
+  if (!channel_ || !channel_->IsUsable()) channel_ = Channel::Open(options_.address, options_.tls);
+  const std::shared_ptr<Channel> channel = channel_;
+  const CallOptions call{std::move(method), std::move(room), options_.token, timeout};
+  lock.unlock();
+  return channel->Start(call);
+}
+
+absl::Status Session::Explain(const absl::Status& status) const {
+  const std::string& address = options_.address;
+  const auto says = [&](const char* words) { return absl::StrContains(status.message(), words); };
+  if (absl::IsDeadlineExceeded(status) && says("Deadline Exceeded")) {
+    return absl::DeadlineExceededError("the daemon at " + address + " did not answer in time");
+  }
+  if (!absl::IsUnavailable(status)) return status;
+  if (says("Connection refused") || says("No such file")) {
+    return absl::UnavailableError(absl::StrCat("no daemon answers at ", address,
+                                               "; start one with `sinewd --listen ", address,
+                                               "`, or give another address in SINEW_SERVER"));
+  }
+  const char* hint = options_.tls ? "; check that it speaks TLS, and the certificates of both sides"
+                                  : "; if it speaks TLS, so must the client";
+  const bool refused = says("failed to connect") && !says("Permission denied");
+  return absl::UnavailableError(absl::StrCat("no connection to the daemon at ", address, " (",
+                                             status.message(), ")", refused ? hint : ""));
+}
+
+std::string Session::token() const {
+  const std::scoped_lock lock(mutex_);
+  return options_.token;
+}
+
+void Session::SetToken(std::string token) {
+  const std::scoped_lock lock(mutex_);
+  options_.token = std::move(token);
+}
+
+std::unique_ptr<Call> Caller::Open(std::string_view method,
+                                   std::optional<Patience> patience) const {
+  std::optional<std::chrono::milliseconds> timeout;
+  if (patience) timeout = session->timeout() * static_cast<int>(*patience);
+  return session->Start(absl::StrCat("/", kServiceName, "/", std::string(method)), room, timeout);
+}
+
+absl::Status Caller::Drive(Call& call, Message& response,
+                           const std::function<void(Call::Event)>& on_event) const {
+  const std::stop_callback cancel(stop, [&] { call.Cancel(); });
+  while (true) {
+    const Call::Event event = call.Receive(response, std::chrono::hours(1));
+    if (event == Call::Event::kEnded) return session->Explain(call.status());
+    if (on_event) on_event(event);
+  }
+}
+
+absl::Status Caller::Exchange(std::string_view method, const Message& request, Message& response,
+                              Patience patience) const {
+  const auto attempt = [&] {
+    const std::unique_ptr<Call> call = Open(method, patience);
+    call->Send(request);
+    call->CloseSend();
+    return Drive(*call, response);
+  };
+  // A connection that died while it was idle is found out only by using it.
+  const absl::Status status = attempt();
+  return absl::IsUnavailable(status) ? attempt() : status;
+}
+
+absl::StatusOr<v1::Rig> Caller::Upload(const RigSource& source) const {
+  v1::RegisterRigRequest request;
+  request.set_display_name(source.display_name);
+  *request.mutable_overrides() = source.overrides;
+  if (source.content.has_skeleton()) {
+    *request.mutable_skeleton() = source.content.skeleton();
+    return Ask<v1::Rig>("RegisterRig", request, Patience::kLong);
+  }
+  const std::string& model = source.content.chunk();
+  const std::unique_ptr<Call> call = Open("RegisterRig", Patience::kLong);
+  v1::Rig rig;
+  std::size_t sent = 0;
+  const absl::Status status = Drive(*call, rig, [&](Call::Event event) {
+    if (event != Call::Event::kAllSent) return;
+    request.set_chunk(model.substr(sent, kMaxChunkBytes));
+    call->Send(request);
+    sent += request.chunk().size();
+    request.Clear();
+    if (sent == model.size()) call->CloseSend();
+  });
+  if (!status.ok()) return status;
+  return rig;
+}
+
+absl::StatusOr<v1::DownloadRigResponse> Caller::Download(const std::string& rig_name) const {
+  v1::DownloadRigRequest request;
+  request.set_name(rig_name);
+  const std::unique_ptr<Call> call = Open("DownloadRig", Patience::kLong);
+  call->Send(request);
+  call->CloseSend();
+  v1::DownloadRigResponse piece;
+  v1::DownloadRigResponse whole;
+  const absl::Status status = Drive(*call, piece, [&](Call::Event event) {
+    if (event != Call::Event::kMessage) return;
+    if (piece.has_skeleton()) whole = piece;
+    if (piece.has_chunk()) whole.mutable_chunk()->append(piece.chunk());
+  });
+  if (!status.ok()) return status;
+  return whole;
+}
+
+absl::StatusOr<v1::Avatar> Caller::Declare(const v1::Avatar& avatar) const {
+  v1::DeclareAvatarRequest request;
+  *request.mutable_avatar() = avatar;
+  absl::StatusOr<v1::Avatar> winner = Ask<v1::Avatar>("DeclareAvatar", request);
+  const std::shared_ptr<const RigSource> source = session->kept().FindRig(avatar.rig());
+  if (absl::IsNotFound(winner.status()) && source) {
+    if (const auto rig = Upload(*source); !rig.ok()) return rig.status();
+    winner = Ask<v1::Avatar>("DeclareAvatar", request);
+  }
+  if (winner.ok()) session->kept().KeepIfNewer(*winner);
+  return winner;
+}
+
+absl::Status Caller::DeclareKept(const std::vector<std::string>& avatar_names) const {
+  for (const std::string& name : avatar_names) {
+    const std::optional<v1::Avatar> avatar = session->kept().FindAvatar(name);
+    if (!avatar) continue;
+    absl::Status status = Declare(*avatar).status();
+    if (absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status)) return status;
+  }
+  return absl::OkStatus();
+}
+
+std::string FullAvatarName(std::string_view room, std::string_view avatar) {
+  return avatar.starts_with("rooms/") ? std::string(avatar) : AvatarName(room, avatar);
+}
+
+std::string FullRigName(std::string_view rig) {
+  return rig.starts_with("rigs/") ? std::string(rig) : RigName(rig);
+}
+
+std::string FullItemName(std::string_view item) {
+  return item.starts_with("items/") ? std::string(item) : ItemName(item);
+}
+
+}  // namespace sinew
