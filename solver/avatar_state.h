@@ -8,6 +8,7 @@
 #include "solver/body/arms.h"
 #include "solver/body/footing.h"
 #include "solver/body/guess.h"
+#include "solver/body/trunk.h"
 #include "solver/input/body_space.h"
 
 namespace sinew {
@@ -16,10 +17,12 @@ namespace sinew {
 struct BodyMemory {
   void Apply(const Carry& carry) {
     guess.Apply(carry);
+    trunk.Apply(carry);
     footing.Apply(carry);
   }
 
   GeometricGuess guess;
+  Trunk trunk;
   Footing footing;
   std::array<Arm, 2> arms;
 };

@@ -4,7 +4,6 @@
 
 #include "solver/avatar_state.h"
 #include "solver/body/legs.h"
-#include "solver/body/trunk.h"
 #include "solver/rig/measured_rig.h"
 
 namespace sinew {
@@ -80,7 +79,7 @@ void Solver::Impl::SolveBody(const Targets& targets, BodyMemory& memory, BodyPos
                              std::array<ArmGoal, 2>& goals) const {
   Proposal proposal;
   memory.guess.Propose(targets, proportions, proposal);
-  SolveTrunk(targets, proposal, proportions, body);
+  memory.trunk.Solve(targets, proposal, proportions, body);
 
   const std::array<Foothold, 2> holds =
       memory.footing.Update(targets, proposal, proportions, body.position[Bone::kHips]);

@@ -83,14 +83,16 @@ void GeometricGuess::Propose(const Targets& targets, const Proportions& rig, Pro
   proposal.velocity = velocity_;
 
   // A squat puts the hips behind the feet; lying puts the feet beyond the hips.
-  const Vec3 beyond = facing_ * (0.75F * std::min(sunk, 0.25F) * (1 - lying)) +
+  const Vec3 beyond = facing_ * (0.6F * std::min(sunk, 0.25F) * (1 - lying)) +
                       glm::cross(kUp, lean) * (0.62F * lying);
   for (const Side side : kSides) {
     proposal.elbows[side] = ElbowFromHand(side, targets.hands[side]);
     const Vec3 toe = Level(rig.toes[side]) * (1 / rig.leg_length);
-    const Vec3 stance = toe + Vec3(Outward(side) * (0.04F + 0.1F * std::min(sunk, 0.4F)), 0, 0);
+    const Vec3 stance = toe + Vec3(Outward(side) * (0.04F + 0.3F * std::min(sunk, 0.4F)), 0, 0);
     const Quat splay{0.99756F, 0, -0.06976F * Outward(side), 0};  // 8 degrees.
-    proposal.feet[side] = {.toe = yaw * stance + beyond, .turn = yaw * splay};
+    proposal.feet[side] = {.toe = yaw * stance + beyond,
+                           .turn = yaw * splay,
+                           .swing = 0.4F * Ramp(sunk, 0.48F, 0.58F)};
   }
 }
 

@@ -44,7 +44,10 @@ Vec3 KneePole(Side side, const LimbCircle& circle, const Quat& foot, const Targe
               const Proposal& proposal, const BodyPose& body) {
   const Quat& pelvis = body.turn[Bone::kHips];
   const Vec3 hinge = AxisX(pelvis) * 0.6F + AxisX(foot) * 0.45F;
-  const Vec3 natural = UnitOr(glm::cross(hinge, circle.axis), -AxisZ(pelvis));
+  // A leg that lies along the hinge has its knee up and forward, like a frog's.
+  const Vec3 frog = (AxisY(pelvis) - AxisZ(pelvis)) * (0.6F * Square(glm::dot(hinge, circle.axis)));
+  const Vec3 natural =
+      UnitOr(glm::cross(hinge, circle.axis) + Perpendicular(frog, circle.axis), -AxisZ(pelvis));
   Vec3 nudge = proposal.feet[side].knee;
   if (const Target& tracker = targets.tracker(Tracker::kLeftKnee, side); tracker.present()) {
     const Vec3 seen = (tracker.pose().position - circle.root) * (20 / circle.distance);
@@ -56,18 +59,34 @@ Vec3 KneePole(Side side, const LimbCircle& circle, const Quat& foot, const Targe
   return UnitOr(Perpendicular(natural + sideways * aside, circle.axis), natural);
 }
 
-// Draws a foot away from under its hip until the knee is off the ground, as in kneeling.
-Vec3 KneelingAnkle(const LimbCircle& circle, const Vec3& pole, const Limb& leg, float ground) {
+// A foot cannot come nearer to its hip than a folded leg allows, so it passes outside a low one.
+Vec3 BesideHip(Side side, const Vec3& ankle, const Vec3& hip, const Limb& leg, const Quat& pelvis) {
+  const Vec3 reach = ankle - hip;
+  const float crowding = Square(0.36F * leg.length()) - glm::dot(reach, reach);
+  if (crowding <= 0) return ankle;
+  return ankle + Level(AxisX(pelvis)) * (Outward(side) * crowding / (0.5F * leg.length()));
+}
+
+// Keeps a knee out of the ground, as in kneeling: the thigh swings up, and the foot is drawn along
+// the floor. A leg that would then bend backwards lies straight.
+void Kneel(const Limb& leg, float lowest, LimbCircle& circle, Vec3& pole) {
+  const Vec3 hip = circle.root;
   const Vec3 knee = circle.Middle(pole);
-  const float lowest = ground + kKneeRadius * leg.length();
-  if (knee.y >= lowest) return circle.end();
-  const float drop = Clamp(circle.root.y - lowest, -leg.upper, leg.upper);
-  const Vec3 thigh = UnitOr(Level(knee - circle.root), UnitOr(Level(pole), Vec3(0, 0, -1)));
+  const float drop = Clamp(hip.y - lowest, -leg.upper, leg.upper);
+  // A thigh that points straight down could swing any way, so it gives gradually.
+  const Vec3 spread = Level(knee - hip);
+  const float wanted = std::sqrt(Square(leg.upper) - Square(drop));
+  const float out = std::min(wanted, Length(spread) + 3 * (lowest - knee.y));
   const Vec3 raised =
-      circle.root + thigh * std::sqrt(Square(leg.upper) - Square(drop)) - kUp * drop;
+      hip + spread * (out / std::max(Length(spread), 0.15F * out + 1e-6F)) - kUp * drop;
   const float rise = Clamp(circle.end().y - raised.y, -leg.lower, leg.lower);
-  const Vec3 shin = UnitOr(Level(circle.end() - knee), -thigh);
-  return raised + shin * std::sqrt(Square(leg.lower) - Square(rise)) + kUp * rise;
+  const Vec3 shin = UnitOr(Level(circle.end() - knee), Vec3(0));
+  const Vec3 ankle = raised + shin * std::sqrt(Square(leg.lower) - Square(rise)) + kUp * rise;
+
+  const Vec3 axis = UnitOr(ankle - hip, circle.axis);
+  pole = UnitOr(Perpendicular(Swing(circle.axis, axis) * pole, axis), pole);
+  const bool backwards = glm::dot(raised - hip, pole) < 0;
+  circle = LimbCircle(leg, hip, backwards ? hip + axis * leg.length() : ankle);
 }
 
 }  // namespace
@@ -83,6 +102,7 @@ void SolveLeg(Side side, const Foothold& hold, const Targets& targets, const Pro
   Transform foot;
   foot.orientation = RollOverToe(hold, toe_from_ankle, hip, leg);
   foot.position = hold.toe - foot.orientation * toe_from_ankle;
+  foot.position = BesideHip(side, foot.position, hip, leg, body.turn[Bone::kHips]);
   const Target& tracker = targets.tracker(Tracker::kLeftFoot, side);
   if (tracker.present()) foot = Blend(foot, tracker.pose(), tracker.weight());
   const float tolerance = 0.012F * leg.length() * tracker.weight();
@@ -90,10 +110,8 @@ void SolveLeg(Side side, const Foothold& hold, const Targets& targets, const Pro
 
   LimbCircle circle(leg, hip, foot.position);
   Vec3 pole = KneePole(side, circle, foot.orientation, targets, proposal, body);
-  if (!tracker.present() && circle.Middle(pole).y < ground.height + kKneeRadius * leg.length()) {
-    circle = LimbCircle(leg, hip, KneelingAnkle(circle, pole, leg, ground.height));
-    pole = UnitOr(Perpendicular(pole, circle.axis), pole);
-  }
+  const float lowest_knee = ground.height + kKneeRadius * leg.length() * (1 - 3 * tracker.weight());
+  if (circle.Middle(pole).y < lowest_knee) Kneel(leg, lowest_knee, circle, pole);
   const UpperBoneAxes axes(circle, leg, pole);
   const Quat thigh = FromAxes(glm::cross(axes.along, axes.outer), -axes.along, -axes.outer);
   const Quat shin = thigh * Quat(axes.cos_half_flexion, -axes.sin_half_flexion, 0, 0);

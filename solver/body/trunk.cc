@@ -2,6 +2,7 @@
 
 #include <array>
 #include <glm/mat3x3.hpp>
+#include <utility>
 
 #include "solver/body/shoulders.h"
 
@@ -110,24 +111,6 @@ void FollowHipsTracker(const Targets& targets, const Proportions& rig, BodyPose&
   for (int pass = 0; pass < 3; ++pass) Bend(goal - body.position[Bone::kHips], give, rig, body);
 }
 
-// Swings the hips out from under a low head, the way that they already lie.
-void KeepHipsAboveGround(const Targets& targets, const Proportions& rig, BodyPose& body) {
-  const float ground = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
-  const float hips_over_thighs = std::max(0.0F, -rig.offset[Bone::kUpperLegL].y);
-  const float lowest = ground + 0.09F * rig.leg_length +
-                       hips_over_thighs * std::max(0.0F, AxisY(body.turn[Bone::kHips]).y);
-  if (body.position[Bone::kHips].y >= lowest) return;
-  const Vec3 head = body.position[Bone::kHead];
-  const Vec3 trunk = body.position[Bone::kHips] - head;
-  const float length = Length(trunk);
-  const float rise = Clamp((lowest - head.y) / length, -1, 0.3F);
-  const Vec3 behind = AxisZ(body.turn[Bone::kHips]);
-  const Vec3 away = UnitOr(Level(trunk + behind * (0.05F * length)), Vec3(0, 0, 1));
-  const Quat swing = Swing(trunk * (1 / length), away * std::sqrt(1 - Square(rise)) + kUp * rise);
-  for (const Bone bone : kTrunk) body.turn[bone] = swing * body.turn[bone];
-  HangFromHead(rig, body);
-}
-
 // Turns neck and chest a little toward hands that are just out of reach.
 void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& body) {
   const Vec3 neck_lever = body.position[Bone::kNeck] - body.position[Bone::kHead];
@@ -164,14 +147,43 @@ void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& bod
 
 }  // namespace
 
-void SolveTrunk(const Targets& targets, const Proposal& proposal, const Proportions& rig,
-                BodyPose& body) {
+void Trunk::Solve(const Targets& targets, const Proposal& proposal, const Proportions& rig,
+                  BodyPose& body) {
   ChooseTurns(targets, proposal, rig, body);
   body.position[Bone::kHead] = targets.eyes * -rig.eyes_from_head;
   HangFromHead(rig, body);
   LeanIntoReach(targets, rig, body);
   if (targets.tracker(Tracker::kHips).present()) FollowHipsTracker(targets, rig, body);
   KeepHipsAboveGround(targets, rig, body);
+}
+
+// Swings the hips out from under a low head. Any direction would do, so the swing is remembered
+// and changes at a bounded speed.
+void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& rig, BodyPose& body) {
+  const float ground = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
+  const float hips_over_thighs = std::max(0.0F, -rig.offset[Bone::kUpperLegL].y);
+  const float lowest = ground + 0.1F * rig.leg_length +
+                       hips_over_thighs * std::max(0.0F, AxisY(body.turn[Bone::kHips]).y);
+  const bool first = !std::exchange(started_, true);
+  if (body.position[Bone::kHips].y >= lowest && swung_out_ == Vec3(0)) return;
+
+  const Vec3 head = body.position[Bone::kHead];
+  const float length = std::max(Length(body.position[Bone::kHips] - head), 1e-6F);
+  const Vec3 trunk = UnitOr(body.position[Bone::kHips] - head, -kUp);
+  Vec3 wanted{0};
+  if (body.position[Bone::kHips].y < lowest && trunk.y < 0) {
+    const float rise = Clamp((lowest - head.y) / length, -1, 0);
+    const Vec3 behind = AxisZ(body.turn[Bone::kHips]) * 0.05F;
+    const Vec3 away = UnitOr(Level(trunk + behind) + swung_out_ * 0.5F, Vec3(0, 0, 1));
+    wanted = away * std::sqrt(1 - Square(rise)) + kUp * rise - trunk;
+  }
+  const Vec3 change = (wanted - swung_out_) * Approach(targets.seconds / 0.03F);
+  swung_out_ = first ? wanted : swung_out_ + NoLongerThan(change, 2.5F * targets.seconds);
+  if (wanted == Vec3(0) && Length(swung_out_) < 1e-4F) swung_out_ = Vec3(0);
+
+  const Quat swing = Swing(trunk, UnitOr(trunk + swung_out_, trunk));
+  for (const Bone bone : kTrunk) body.turn[bone] = swing * body.turn[bone];
+  HangFromHead(rig, body);
 }
 
 void ShiftHips(const Vec3& shift, const Proportions& rig, BodyPose& body) {

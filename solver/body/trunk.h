@@ -9,8 +9,18 @@ namespace sinew {
 
 // Hangs neck, spine and pelvis from the eyes, as near to the proposal as the trackers, the hands'
 // reach, the ground and the joints' ranges allow. Writes hips to head, and the shoulders' places.
-void SolveTrunk(const Targets& targets, const Proposal& proposal, const Proportions& rig,
-                BodyPose& body);
+class Trunk {
+ public:
+  void Solve(const Targets& targets, const Proposal& proposal, const Proportions& rig,
+             BodyPose& body);
+  void Apply(const Carry& carry) { swung_out_ = carry.Direction(swung_out_); }
+
+ private:
+  void KeepHipsAboveGround(const Targets& targets, const Proportions& rig, BodyPose& body);
+
+  Vec3 swung_out_{0};  // Added to the unit vector from head to hips.
+  bool started_ = false;
+};
 
 // Moves the hips by about `shift` by bending the trunk, with the head still.
 void ShiftHips(const Vec3& shift, const Proportions& rig, BodyPose& body);

@@ -1,0 +1,3 @@
+find_package(benchmark CONFIG REQUIRED)
+
+sinew_program(sinew_bench FOLDERS . LINK sinew_solver sinew_mannequin benchmark::benchmark_main)
