@@ -6,7 +6,8 @@ namespace {
 // Lengths are in leg lengths.
 constexpr float kStepDistance = 0.2F;      // A foot this far from its place steps, as does one
 constexpr float kStepAngle = Degrees(40);  // turned this far.
-constexpr float kLeastGap = 0.11F;
+constexpr float kLeastGap = 0.12F;
+constexpr float kFootLength = 0.16F;  // From ankle to toe.
 constexpr float kLongestLead = 0.42F;
 constexpr float kSwingRate = 22;  // How quickly a freely swinging foot follows, per second.
 
@@ -14,6 +15,9 @@ constexpr float kSwingRate = 22;  // How quickly a freely swinging foot follows,
 float StepSeconds(float legs_per_second) {
   return Clamp(0.46F - 0.055F * legs_per_second, 0.2F, 0.42F);
 }
+
+// The foot is off the floor before it travels, and has stopped before it lands.
+float StepProgress(float phase) { return Ramp(phase, 0.03F, 0.97F); }
 
 // One foot bears the weight unless both are clearly off the floor.
 std::array<float, 2> Heights(const Proposal& proposal) {
@@ -27,11 +31,26 @@ std::array<float, 2> Heights(const Proposal& proposal) {
 
 }  // namespace
 
-// `place`, moved so that the foot stays on its own side of the other.
-Vec3 Footing::Uncrossed(Side side, const Vec3& place, const Vec3& right, float gap) const {
+// The wished place, moved so that toe and heel stay on their own side of the other foot.
+Vec3 Footing::Uncrossed(Side side, const Wish& wish, const Vec3& right, float leg_length) const {
+  const Foot& other = feet_[1 - side];
   const Vec3 outward = right * Outward(side);
-  const float apart = glm::dot(place - feet_[1 - side].place, outward);
-  return place + outward * std::max(0.0F, gap - apart);
+  const float toes_apart = glm::dot(wish.place - other.place, outward);
+  const float heels_nearer = kFootLength * glm::dot(wish.facing - other.facing, outward);
+  const float gap = (kLeastGap + std::max(0.0F, heels_nearer)) * leg_length;
+  return wish.place + outward * std::max(0.0F, gap - toes_apart);
+}
+
+// A moving foot goes round the other one, and not through it.
+void Footing::Dodge(Side side, const Vec3& right, float leg_length, float share) {
+  const auto middle = [&](const Foot& foot) {
+    return foot.place - foot.facing * (kFootLength / 2 * leg_length);
+  };
+  const Vec3 apart = middle(feet_[side]) - middle(feet_[1 - side]);
+  const float overlap = 0.16F * leg_length - Length(apart);
+  if (overlap <= 0) return;
+  const Vec3 outward = right * Outward(side);
+  feet_[side].place += UnitOr(apart + outward * (0.04F * leg_length), outward) * (overlap * share);
 }
 
 void Footing::StartStep(const std::array<Wish, 2>& wishes, const Vec3& velocity, float leg_length) {
@@ -60,11 +79,11 @@ float Footing::Advance(Side side, const Wish& wish, const Vec3& velocity, float 
   Vec3 goal = wish.place;
   float arc = 0;
   if (foot.stepping()) {
-    const float done = Ramp(foot.step_phase, 0, 1);
+    const float done = StepProgress(foot.step_phase);
     foot.step_phase = std::min(1.0F, foot.step_phase + seconds / foot.step_seconds);
-    share = std::max(share, (Ramp(foot.step_phase, 0, 1) - done) / std::max(1 - done, 1e-6F));
+    share = std::max(share, (StepProgress(foot.step_phase) - done) / std::max(1 - done, 1e-6F));
     goal += velocity * ((1 - foot.step_phase) * foot.step_seconds * (1 - wish.swing));
-    arc = foot.step_height * Ramp(std::abs(foot.step_phase - 0.5F), 0.5F, 0);
+    arc = foot.step_height * Ramp(std::abs(foot.step_phase - 0.5F), 0.5F, 0.08F);
   }
   foot.place = Lerp(foot.place, goal, share);
   // A planted foot that is wrung too far pivots on its ball.
@@ -93,7 +112,7 @@ std::array<Foothold, 2> Footing::Update(const Targets& targets, const Proposal& 
   started_ = true;
   for (const Side side : kSides) {
     Wish& wish = wishes[side];
-    wish.place = Lerp(Uncrossed(side, wish.place, right, kLeastGap * leg), wish.place, wish.swing);
+    wish.place = Lerp(Uncrossed(side, wish, right, leg), wish.place, wish.swing);
   }
   StartStep(wishes, velocity, leg);
 
@@ -102,6 +121,8 @@ std::array<Foothold, 2> Footing::Update(const Targets& targets, const Proposal& 
   for (const Side side : kSides) {
     Foot& foot = feet_[side];
     const float arc = Advance(side, wishes[side], velocity, targets.seconds);
+    const float moving = std::max(wishes[side].swing, Ramp(arc, 0, 0.02F * leg));
+    if (moving > 0) Dodge(side, right, leg, Approach(30 * moving * targets.seconds));
     const Ground& ground = targets.ground[side];
     const float lift = std::max(arc, heights[side] * leg);
     holds[side].toe = foot.place + kUp * (ground.height + rig.toes[side].y + lift);

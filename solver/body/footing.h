@@ -43,7 +43,8 @@ class Footing {
     float swing;
   };
 
-  Vec3 Uncrossed(Side side, const Vec3& place, const Vec3& right, float gap) const;
+  Vec3 Uncrossed(Side side, const Wish& wish, const Vec3& right, float leg_length) const;
+  void Dodge(Side side, const Vec3& right, float leg_length, float share);
   void StartStep(const std::array<Wish, 2>& wishes, const Vec3& velocity, float leg_length);
   float Advance(Side side, const Wish& wish, const Vec3& velocity, float seconds);
 

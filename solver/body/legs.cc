@@ -55,7 +55,7 @@ Vec3 KneePole(Side side, const LimbCircle& circle, const Quat& foot, const Targe
   }
   const Vec3 sideways = glm::cross(natural, circle.axis);
   const float ahead = std::max(1 + glm::dot(nudge, natural), 0.5F);
-  const float aside = Clamp(glm::dot(nudge, sideways) / ahead, -1.5F, 1.5F);
+  const float aside = Clamp(glm::dot(nudge, sideways) / ahead, -2.2F, 2.2F);
   return UnitOr(Perpendicular(natural + sideways * aside, circle.axis), natural);
 }
 
@@ -69,24 +69,26 @@ Vec3 BesideHip(Side side, const Vec3& ankle, const Vec3& hip, const Limb& leg, c
 
 // Keeps a knee out of the ground, as in kneeling: the thigh swings up, and the foot is drawn along
 // the floor. A leg that would then bend backwards lies straight.
-void Kneel(const Limb& leg, float lowest, LimbCircle& circle, Vec3& pole) {
+void Kneel(const Limb& leg, float lowest, const Vec3& outward, LimbCircle& circle, Vec3& pole) {
   const Vec3 hip = circle.root;
   const Vec3 knee = circle.Middle(pole);
   const float drop = Clamp(hip.y - lowest, -leg.upper, leg.upper);
-  // A thigh that points straight down could swing any way, so it gives gradually.
-  const Vec3 spread = Level(knee - hip);
-  const float wanted = std::sqrt(Square(leg.upper) - Square(drop));
-  const float out = std::min(wanted, Length(spread) + 3 * (lowest - knee.y));
-  const Vec3 raised =
-      hip + spread * (out / std::max(Length(spread), 0.15F * out + 1e-6F)) - kUp * drop;
+  // A thigh that points straight down could swing any way, so it gives gradually, and outward.
+  const Vec3 spread = Level(knee - hip + outward * (2 * (lowest - knee.y)));
+  const float out =
+      std::min(std::sqrt(Square(leg.upper) - Square(drop)), Length(spread) + 2 * (lowest - knee.y));
+  const Vec3 raised = hip + UnitOr(spread, outward) * out - kUp * drop;
   const float rise = Clamp(circle.end().y - raised.y, -leg.lower, leg.lower);
   const Vec3 shin = UnitOr(Level(circle.end() - knee), Vec3(0));
   const Vec3 ankle = raised + shin * std::sqrt(Square(leg.lower) - Square(rise)) + kUp * rise;
 
   const Vec3 axis = UnitOr(ankle - hip, circle.axis);
-  pole = UnitOr(Perpendicular(Swing(circle.axis, axis) * pole, axis), pole);
-  const bool backwards = glm::dot(raised - hip, pole) < 0;
-  circle = LimbCircle(leg, hip, backwards ? hip + axis * leg.length() : ankle);
+  const Vec3 before = UnitOr(Perpendicular(Swing(circle.axis, axis) * pole, axis), pole);
+  const Vec3 bend = Perpendicular(raised - hip, axis);
+  const float backwards = std::min(0.0F, glm::dot(bend, before));
+  pole = UnitOr(bend + before * (0.05F * leg.upper - backwards), before);
+  const float straighten = Ramp(backwards, 0, -0.1F * leg.upper);
+  circle = LimbCircle(leg, hip, Lerp(ankle, hip + axis * leg.length(), straighten));
 }
 
 }  // namespace
@@ -111,7 +113,9 @@ void SolveLeg(Side side, const Foothold& hold, const Targets& targets, const Pro
   LimbCircle circle(leg, hip, foot.position);
   Vec3 pole = KneePole(side, circle, foot.orientation, targets, proposal, body);
   const float lowest_knee = ground.height + kKneeRadius * leg.length() * (1 - 3 * tracker.weight());
-  if (circle.Middle(pole).y < lowest_knee) Kneel(leg, lowest_knee, circle, pole);
+  if (circle.Middle(pole).y < lowest_knee) {
+    Kneel(leg, lowest_knee, AxisX(body.turn[Bone::kHips]) * Outward(side), circle, pole);
+  }
   const UpperBoneAxes axes(circle, leg, pole);
   const Quat thigh = FromAxes(glm::cross(axes.along, axes.outer), -axes.along, -axes.outer);
   const Quat shin = thigh * Quat(axes.cos_half_flexion, -axes.sin_half_flexion, 0, 0);

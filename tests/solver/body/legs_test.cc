@@ -220,7 +220,7 @@ TEST_P(Legs, TrackersAreFollowedAndComeAndGoWithoutPops) {
       {Tracker::kChest, {{0, 1.3F, 0.08F}, AboutY(-0.2F) * AboutX(-0.1F)}},
       {Tracker::kLeftFoot, {{-0.15F, 0.35F, 0}, AboutY(0.2F)}},
       {Tracker::kRightFoot, {{0.12F, 0.1F, 0.1F}, kNoRotation}},
-      {Tracker::kLeftKnee, {{-0.33F, 0.65F, -0.15F}, kNoRotation}},
+      {Tracker::kLeftKnee, {{-0.3F, 0.69F, -0.19F}, kNoRotation}},
   }};
   wearer_.Play(0.5F, [&](float t) { Place({{0, -0.03F * Ramp(t, 0, 0.5F), 0}}); });
   for (const auto& [role, pose] : worn) {
