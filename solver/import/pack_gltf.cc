@@ -1,3 +1,5 @@
+#include "solver/import/pack_gltf.h"
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
@@ -53,7 +55,7 @@ const char* ImageType(std::string_view bytes) {
 // Moves every buffer, and every image file, into one binary chunk.
 class GltfPacker {
  public:
-  GltfPacker(json document, std::filesystem::path folder)
+  GltfPacker(json document, std::optional<std::filesystem::path> folder)
       : document_(std::move(document)), folder_(std::move(folder)) {}
 
   absl::StatusOr<std::string> Pack(std::string_view own_chunk) && {
@@ -92,10 +94,11 @@ class GltfPacker {
 
   // The bytes are about to be uploaded, so a model must not be able to name just any file.
   absl::StatusOr<std::string> ReadNeighbour(const std::string& uri, bool may_leave_folder) const {
+    if (!folder_) return absl::InvalidArgumentError("it is another file");
     std::error_code error;
     std::filesystem::path relative = PercentDecoded(uri);
-    if (!std::filesystem::exists(folder_ / relative, error) &&
-        std::filesystem::exists(folder_ / uri, error)) {
+    if (!std::filesystem::exists(*folder_ / relative, error) &&
+        std::filesystem::exists(*folder_ / uri, error)) {
       relative = uri;
     }
     relative = relative.lexically_normal();
@@ -103,10 +106,10 @@ class GltfPacker {
         (!may_leave_folder && *relative.begin() == "..")) {
       return absl::InvalidArgumentError("it lies outside the model's folder");
     }
-    if (std::filesystem::is_other(folder_ / relative, error)) {
+    if (std::filesystem::is_other(*folder_ / relative, error)) {
       return absl::InvalidArgumentError("it is not a plain file");
     }
-    return ReadWholeFile(folder_ / relative);
+    return ReadWholeFile(*folder_ / relative);
   }
 
   absl::StatusOr<std::string> ReadBuffer(const json& buffer) const {
@@ -156,7 +159,7 @@ class GltfPacker {
   }
 
   json document_;
-  std::filesystem::path folder_;
+  std::optional<std::filesystem::path> folder_;
   std::string binary_;
   std::vector<Place> places_;  // Where each of the file's buffers went.
 };
@@ -170,14 +173,20 @@ absl::StatusOr<std::string> SelfContained(std::string bytes, const std::filesyst
   absl::StatusOr<json> document = ParseGltfJson(chunks->json);
   if (!document.ok()) return document.status();
   if (!AnyRefersToFile(*document, "buffers") && !AnyRefersToFile(*document, "images")) return bytes;
+  return PackGltf(*std::move(document), chunks->binary, folder);
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> PackGltf(json document, std::string_view own_chunk,
+                                     const std::optional<std::filesystem::path>& folder) {
   try {
-    return GltfPacker(*std::move(document), folder).Pack(chunks->binary);
+    return GltfPacker(std::move(document), folder).Pack(own_chunk);
   } catch (const std::exception& error) {
     return absl::InvalidArgumentError(absl::StrCat("its buffers are damaged: ", error.what()));
   }
 }
 
-}  // namespace
 }  // namespace import
 
 absl::StatusOr<std::string> ReadModelFile(const std::filesystem::path& path) {
