@@ -17,6 +17,7 @@ class BoneMap {
   int operator()(Bone left, Side side) const { return node_[OnSide(left, side)]; }
   bool Has(Bone bone) const { return node_[bone] != kNoNode; }
   BoneTier Tier(Bone bone) const { return tier_[bone]; }
+  std::span<const int> nodes() const { return node_.values; }
   int Count() const { return kBoneCount - std::ranges::count(node_.values, kNoNode); }
 
   std::optional<Bone> BoneAt(int node) const {

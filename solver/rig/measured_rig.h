@@ -11,6 +11,7 @@
 #include "solver/bone_map/bone_map.h"
 #include "solver/rig/drive.h"
 #include "solver/rig/humanoid.h"
+#include "solver/semantic/axis_map.h"
 
 namespace sinew {
 
@@ -21,6 +22,9 @@ struct MeasuredRig {
   std::vector<Node> nodes;
   std::vector<Joint> joints;
   BoneMap bones;
+  std::vector<Transform> bind_pose;
+  BindSource bind_source = BindSource::kNodes;
+  Semantics semantics;
   std::vector<std::string> warnings;
 };
 

@@ -3,12 +3,26 @@
 #include <utility>
 
 #include "solver/bone_map/map_bones.h"
+#include "solver/rig/bind_pose.h"
 #include "solver/rig/carriers.h"
+#include "solver/rig/measure_surface.h"
 #include "solver/rig/measured_rig.h"
 #include "solver/rig/plan_drive.h"
 #include "solver/rig/t_pose.h"
 
 namespace sinew {
+
+namespace {
+
+PerBone<Quat> BindTurns(const TPose& pose) {
+  PerBone<Quat> turns{};
+  for (const Bone bone : kBones) {
+    turns[bone] = pose.body_from_scene * glm::conjugate(pose.from_scene[bone].orientation);
+  }
+  return turns;
+}
+
+}  // namespace
 
 std::string_view BoneTierName(BoneTier tier) {
   constexpr std::array<std::string_view, 5> kTierNames = {"override", "vrm", "preset", "topology",
@@ -21,7 +35,12 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Create(const Model& model,
   auto rig = std::make_unique<MeasuredRig>();
   rig->nodes = model.nodes;
   rig->warnings = model.warnings;
-  const Figure figure = MakeFigure(model, model.nodes);
+  std::optional<std::vector<Node>> as_bound = NodesAsBound(model);
+  if (as_bound) rig->bind_source = BindSource::kSkin;
+  const Figure figure = MakeFigure(model, std::move(as_bound).value_or(model.nodes));
+  for (const Node& node : figure.skeleton.nodes()) {
+    rig->bind_pose.push_back({node.translation, node.rotation});
+  }
   const absl::StatusOr<BoneMap> map = MapBones(model, figure, options, rig->warnings);
   if (!map.ok()) return map.status();
   rig->bones = *map;
@@ -32,6 +51,13 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Create(const Model& model,
   rig->humanoid = t_pose.humanoid;
   rig->joints = std::move(plan.joints);
   rig->drive = std::move(plan.drive);
+  rig->semantics = MeasureSemantics(rig->humanoid, BindTurns(t_pose), plan.body_from_bone);
+  if (absl::Status status =
+          OverrideAxes(options.axis_overrides, rig->humanoid, rig->semantics.axes);
+      !status.ok()) {
+    return status;
+  }
+  [[maybe_unused]] const Surface surface = MeasureSurface(model, figure, *map, carriers, t_pose);
   return std::shared_ptr<const Rig>(new Rig(std::move(rig)));
 }
 
@@ -53,6 +79,10 @@ std::optional<BoneTier> Rig::TierOf(Bone bone) const {
 
 float Rig::metres_per_unit() const { return measured_->drive.metres_per_unit; }
 float Rig::eye_height() const { return measured_->humanoid.eyes.y; }
+const PerBone<Vec3>& Rig::t_pose() const { return measured_->humanoid.position; }
+std::span<const Transform> Rig::bind_pose() const { return measured_->bind_pose; }
+BindSource Rig::bind_source() const { return measured_->bind_source; }
+const AxisMap& Rig::axis_map() const { return measured_->semantics.axes; }
 std::span<const std::string> Rig::warnings() const { return measured_->warnings; }
 
 }  // namespace sinew

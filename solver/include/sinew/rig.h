@@ -14,6 +14,7 @@
 #include "sinew/bone.h"
 #include "sinew/geometry.h"
 #include "sinew/model.h"
+#include "sinew/roles.h"
 
 namespace sinew {
 
@@ -33,8 +34,17 @@ enum class BoneTier : std::uint8_t { kOverride, kTable, kPreset, kTopology, kStr
 // "override", "vrm", "preset", "topology" or "structure".
 std::string_view BoneTierName(BoneTier tier);
 
+// Where a rig's bind pose came from.
+enum class BindSource : std::uint8_t {
+  kNodes,  // The nodes as they were saved.
+  kSkin,   // The skin's bind matrices, which differ from that.
+};
+
 struct RigOptions {
   PerBone<std::string> bone_overrides{};  // Node names; an empty one leaves the bone to be found.
+  PerBone<PerRole<RoleAxisOverride>> axis_overrides{};
+  float min_limb_length = 0.03F;  // Metres between the bones of a limb that topology finds.
+  bool map_by_structure = true;   // Whether the skeleton's shape alone may decide.
 };
 
 // Everything measured from a model. Immutable, so avatars and threads share it.
@@ -53,6 +63,12 @@ class Rig {
   std::optional<BoneTier> TierOf(Bone bone) const;
   float metres_per_unit() const;
   float eye_height() const;  // Metres, standing.
+  // Each bone's joint in metres, in a T-pose on y = 0 that faces -Z. An absent bone has a place
+  // too.
+  const PerBone<Vec3>& t_pose() const;
+  std::span<const Transform> bind_pose() const;  // Parent from node for each node, in file units.
+  BindSource bind_source() const;
+  const AxisMap& axis_map() const;
   std::span<const std::string> warnings() const;
 
   // For the library's own use; the type is not installed.

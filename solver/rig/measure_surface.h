@@ -1,0 +1,20 @@
+#ifndef SINEW_SOLVER_RIG_MEASURE_SURFACE_H_
+#define SINEW_SOLVER_RIG_MEASURE_SURFACE_H_
+
+#include <optional>
+#include <vector>
+
+#include "sinew/model.h"
+#include "solver/bone_map/bone_map.h"
+#include "solver/bone_map/figure.h"
+#include "solver/rig/surface.h"
+#include "solver/rig/t_pose.h"
+
+namespace sinew {
+
+Surface MeasureSurface(const Model& model, const Figure& figure, const BoneMap& map,
+                       const std::vector<std::optional<Bone>>& carriers, const TPose& pose);
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_RIG_MEASURE_SURFACE_H_
