@@ -1,0 +1,27 @@
+find_package(SQLite3 REQUIRED)
+find_package(prometheus-cpp CONFIG REQUIRED)
+find_library(SINEW_SYSTEMD_LIBRARY systemd REQUIRED)
+find_path(SINEW_HEALTH_PROTO_DIR health.proto REQUIRED
+          PATHS /usr/share /usr/local/share PATH_SUFFIXES grpc-proto/grpc/health/v1)
+
+sinew_library(sinew_server_base FOLDERS base
+  PUBLIC absl::status absl::statusor
+  PRIVATE absl::strings absl::str_format absl::time)
+
+sinew_library(sinew_transport FOLDERS transport
+  PUBLIC sinew_server_base
+  PRIVATE gRPC::grpc++ gRPC::grpc++_reflection absl::strings absl::synchronization)
+
+sinew_program(sinewd FOLDERS main access control service store streams
+  LINK sinew_transport sinew_convert sinew_token sinew_import sinew_command_line SQLite::SQLite3
+       prometheus-cpp::pull absl::cleanup absl::strings "${SINEW_SYSTEMD_LIBRARY}")
+set_source_files_properties(service/status_method.cc PROPERTIES
+                            COMPILE_DEFINITIONS SINEW_VERSION="${PROJECT_VERSION}")
+
+set(health "${CMAKE_CURRENT_BINARY_DIR}/health.pb")
+add_custom_command(OUTPUT "${health}.cc" "${health}.h"
+  COMMAND protobuf::protoc --cpp_out=. "-I${SINEW_HEALTH_PROTO_DIR}" health.proto VERBATIM)
+target_sources(sinewd PRIVATE "${health}.cc")
+target_include_directories(sinewd SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+set_source_files_properties("${health}.cc" PROPERTIES
+                            COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,69 @@
+#ifndef SINEW_SERVER_CONTROL_AVATAR_REGISTRY_H_
+#define SINEW_SERVER_CONTROL_AVATAR_REGISTRY_H_
+
+#include <absl/status/statusor.h>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "server/control/rig_catalog.h"
+#include "server/streams/rooms.h"
+#include "sinew/v1/avatar.pb.h"
+
+namespace sinew::server {
+
+// The state of every avatar. A change is checked, then stored, and only then reaches the room, so
+// a refusal changes nothing. Its methods block, and any number of workers may call them.
+class AvatarRegistry {
+ public:
+  using Edit = std::function<absl::Status(v1::Avatar& avatar)>;
+
+  AvatarRegistry(Store& store, RigCatalog& rigs, Rooms& rooms, const Limits& limits)
+      : store_(store), rigs_(rigs), rooms_(rooms), limits_(limits) {}
+  absl::Status Load();
+
+  absl::StatusOr<v1::Avatar> Create(const Caller& caller, const v1::CreateAvatarRequest& request);
+  absl::StatusOr<v1::Avatar> Declare(const Caller& caller, const v1::Avatar& avatar);
+  absl::StatusOr<v1::Avatar> Update(const Caller& caller, const v1::UpdateAvatarRequest& request);
+  absl::StatusOr<v1::Avatar> Change(const Caller& caller, const std::string& name,
+                                    const Edit& edit);
+  absl::StatusOr<v1::Avatar> Get(const Caller& caller, const std::string& name);
+  absl::StatusOr<v1::ListAvatarsResponse> List(const Caller& caller,
+                                               const v1::ListAvatarsRequest& request);
+  absl::Status Delete(const Caller& caller, const std::string& name);
+
+  // Deletes a temporary avatar, unless a publisher has come back to it.
+  void Abandon(const std::string& name);
+  // The room of an avatar that the caller may change.
+  absl::StatusOr<std::shared_ptr<Room>> RoomOf(const Caller& caller, const std::string& name);
+  bool IsWornInRoomOf(const Caller& caller, const std::string& rig);
+
+ private:
+  struct Entry {
+    std::shared_ptr<const v1::Avatar> record;
+    RigCatalog::Worn rig;  // Null for a stored avatar that this daemon cannot bring to life.
+    std::string room_id;
+    std::shared_ptr<Room> room;
+  };
+
+  // These need the lock.
+  absl::StatusOr<Entry*> Find(const Caller& caller, const std::string& name);
+  absl::StatusOr<Entry*> FindOwn(const Caller& caller, const std::string& name);
+  absl::Status CheckSpace(const Caller& caller) const;
+  absl::StatusOr<v1::Avatar> Commit(const Caller& caller, v1::Avatar avatar);
+  absl::Status Install(const v1::Avatar& avatar, bool store);
+
+  Store& store_;
+  RigCatalog& rigs_;
+  Rooms& rooms_;
+  const Limits& limits_;
+  std::mutex mutex_;
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_CONTROL_AVATAR_REGISTRY_H_

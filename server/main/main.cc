@@ -1,0 +1,161 @@
+#include <absl/cleanup/cleanup.h>
+#include <malloc.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <systemd/sd-daemon.h>
+
+#include <csignal>
+#include <memory>
+#include <vector>
+
+#include "server/base/log.h"
+#include "server/main/options.h"
+#include "server/service/health.h"
+#include "server/service/methods.h"
+#include "server/service/metrics.h"
+#include "server/transport/address.h"
+#include "sinew/v1/service.pb.h"
+
+namespace sinew::server {
+namespace {
+
+constexpr std::chrono::seconds kGrace{5};  // For calls that are under way at a shutdown.
+
+sigset_t AwaitedSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
+  return signals;
+}
+
+// Before any thread starts, as each inherits the signal mask.
+void PrepareProcess() {
+  const sigset_t signals = AwaitedSignals();
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails one write, as a full disk does.
+  umask(S_IRWXG | S_IRWXO);
+  // Left to itself, the threshold rises with each large upload, and their memory is kept.
+  mallopt(M_MMAP_THRESHOLD, 512 << 10);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
+// Returns true if it was told to stop within that time.
+bool AttendToSignals(Gate& gate, std::int64_t wait_ns) {
+  const sigset_t signals = AwaitedSignals();
+  const timespec wait{wait_ns / kSecondNs, wait_ns % kSecondNs};
+  const int signal = sigtimedwait(&signals, nullptr, &wait);
+  gate.EndExpiredCalls();
+  if (signal == SIGHUP) {
+    if (const absl::Status status = gate.Load(); status.ok()) {
+      LogInfo("reloaded the token keys and the deny list");
+    } else {
+      LogWarning("kept the earlier keys and deny list: " + std::string(status.message()));
+    }
+  }
+  return signal == SIGINT || signal == SIGTERM;
+}
+
+std::vector<Method> AllMethods(Daemon& daemon, Health& health) {
+  // Reflection finds the service only if its descriptor is linked in.
+  google::protobuf::internal::AssignDescriptors(&descriptor_table_sinew_2fv1_2fservice_2eproto);
+  Methods methods(daemon);
+  AddRigMethods(daemon, methods);
+  AddAvatarMethods(daemon, methods);
+  AddStatusMethod(daemon, methods);
+  std::vector<Method> all = methods.Take();
+  for (Method& method : health.Methods()) all.push_back(std::move(method));
+  return all;
+}
+
+class Sinewd final : public Command {
+ public:
+  void Declare(Flags& flags) override { options_.Declare(flags); }
+
+  absl::Status Run() override {
+    RETURN_IF_FAILED(options_.Complete());
+    PrepareProcess();
+    if (options_.quiet) SetLogLevel(LogLevel::kWarning);
+    const absl::StatusOr<TransportOptions> transport_options = options_.ForTransport();
+    RETURN_IF_FAILED(transport_options);
+    Gate gate(options_.access, options_.limits);
+    RETURN_IF_FAILED(gate.Load());
+    RETURN_IF_FAILED(ClaimSockets());
+    const absl::StatusOr<std::unique_ptr<Store>> store = Store::Open(options_.state_dir);
+    RETURN_IF_FAILED(store);
+
+    const std::unique_ptr<Transport> transport = Transport::Create(*transport_options);
+    Rooms rooms(transport->loops(), ToNs(options_.tracking_timeout_s));
+    Daemon daemon{options_.limits, gate, **store, rooms};
+    Health health;
+    const absl::Cleanup stop = [&] {
+      gate.Close();
+      transport->Stop(kGrace);
+    };
+    RETURN_IF_FAILED(daemon.rigs.Load());
+    RETURN_IF_FAILED(daemon.avatars.Load());
+    RETURN_IF_FAILED(Serve(*transport, daemon, health));
+    LogInfo("stopping");
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status ClaimSockets() {
+    for (const std::string& address : options_.listen) {
+      absl::StatusOr<std::unique_ptr<SocketClaim>> claim = SocketClaim::Take(address);
+      RETURN_IF_FAILED(claim);
+      if (*claim) sockets_.push_back(*std::move(claim));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Serve(Transport& transport, Daemon& daemon, Health& health) {
+    absl::StatusOr<std::unique_ptr<MetricsServer>> metrics = nullptr;
+    if (!options_.metrics.empty()) {
+      metrics = MetricsServer::Start(options_.metrics, daemon.rooms);
+      RETURN_IF_FAILED(metrics);
+      LogInfo("metrics on port " + std::to_string((*metrics)->port()));
+    }
+    const auto addresses = transport.Start(AllMethods(daemon, health));
+    RETURN_IF_FAILED(addresses);
+    for (const auto& socket : sockets_) {
+      RETURN_IF_FAILED(socket->SetMode(std::stoi(options_.socket_mode, nullptr, 8)));
+    }
+    for (const std::string& address : *addresses) LogInfo("listening on " + address);
+    sd_notify(0, "READY=1");
+
+    while (!AttendToSignals(daemon.gate, kSecondNs)) {
+    }
+    sd_notify(0, "STOPPING=1");
+    health.StopServing();
+    Drain(daemon.gate);
+    return absl::OkStatus();
+  }
+
+  // Serves on while a proxy notices. A second signal cuts it short.
+  void Drain(Gate& gate) const {
+    if (options_.drain_s > 0) LogInfo("draining");
+    const std::int64_t end_ns = MonotonicNs() + ToNs(options_.drain_s);
+    for (std::int64_t now_ns = MonotonicNs(); now_ns < end_ns; now_ns = MonotonicNs()) {
+      if (AttendToSignals(gate, std::min(end_ns - now_ns, kSecondNs))) return;
+    }
+  }
+
+  Options options_;
+  std::vector<std::unique_ptr<SocketClaim>> sockets_;
+};
+
+}  // namespace
+}  // namespace sinew::server
+
+int main(int argc, char** argv) {
+  sinew::server::Sinewd daemon;
+  return sinew::RunProgram(
+      {"sinewd", "Solves avatars from tracking, and streams their poses to subscribers",
+       "sinewd --listen unix:/tmp/sinew.sock --state-dir state"},
+      daemon, argc, argv);
+}

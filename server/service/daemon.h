@@ -1,0 +1,35 @@
+#ifndef SINEW_SERVER_SERVICE_DAEMON_H_
+#define SINEW_SERVER_SERVICE_DAEMON_H_
+
+#include <absl/status/statusor.h>
+
+#include <atomic>
+#include <cstdint>
+
+#include "server/access/gate.h"
+#include "server/base/clock.h"
+#include "server/base/workers.h"
+#include "server/control/avatar_registry.h"
+#include "server/control/rig_catalog.h"
+#include "server/streams/rooms.h"
+
+namespace sinew::server {
+
+// The parts that the service's methods work on.
+struct Daemon {
+  const Limits& limits;
+  Gate& gate;
+  Store& store;
+  Rooms& rooms;
+  RigCatalog rigs{store, limits};
+  AvatarRegistry avatars{store, rigs, rooms, limits};
+  std::atomic<std::int64_t> uploading_bytes = 0;
+  const std::int64_t start_ns = MonotonicNs();
+  // Imports have workers of their own, so that other calls never queue behind them.
+  Workers importers{"sinew-import", 2};
+  Workers workers{"sinew-control", 4};
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_SERVICE_DAEMON_H_

@@ -1,0 +1,84 @@
+#include "server/service/health.h"
+
+#include <utility>
+
+#include "health.pb.h"
+#include "server/base/messages.h"
+#include "sinew/names.h"
+
+namespace sinew::server {
+
+using grpc::health::v1::HealthCheckResponse;
+
+// The health's lock guards it.
+class Health::Probe final : public CallHandler {
+ public:
+  Probe(Health& health, std::shared_ptr<Call> call, bool watches)
+      : health_(health), call_(std::move(call)), watches_(watches) {}
+
+  void OnMessage(std::string_view message) override {
+    if (std::exchange(has_request_, true)) return;
+    grpc::health::v1::HealthCheckRequest request;
+    absl::Status status = Parse(message, request);
+    is_known_ = request.service().empty() || request.service() == kServiceName;
+    if (status.ok() && !is_known_ && !watches_) status = absl::NotFoundError("unknown service");
+    if (!status.ok()) {
+      call_->Finish(status);
+      return;
+    }
+    const std::scoped_lock lock(health_.mutex_);
+    if (watches_) health_.watchers_.insert(this);
+    Tell();
+  }
+
+  void OnEndOfMessages() override {
+    if (!has_request_) call_->Finish(absl::InvalidArgumentError("the call holds no request"));
+  }
+
+  void OnWritten() override {
+    const std::scoped_lock lock(health_.mutex_);
+    is_writing_ = false;
+    if (!health_.is_serving_) Tell();
+  }
+
+  void OnClosed() override {
+    const std::scoped_lock lock(health_.mutex_);
+    health_.watchers_.erase(this);
+  }
+
+  void Tell() {
+    if (std::exchange(is_writing_, true)) return;
+    HealthCheckResponse response;
+    response.set_status(health_.is_serving_ ? HealthCheckResponse::SERVING
+                                            : HealthCheckResponse::NOT_SERVING);
+    if (!is_known_) response.set_status(HealthCheckResponse::SERVICE_UNKNOWN);
+    call_->Write(response.SerializeAsString());
+    if (!watches_ || !health_.is_serving_) call_->Finish(absl::OkStatus());
+  }
+
+ private:
+  Health& health_;
+  const std::shared_ptr<Call> call_;
+  const bool watches_;
+  bool has_request_ = false;
+  bool is_known_ = false;
+  bool is_writing_ = false;
+};
+
+std::vector<Method> Health::Methods() {
+  const auto method = [this](const char* name, bool watches) {
+    return Method{"grpc.health.v1.Health", name,
+                  [this, watches](const std::shared_ptr<Call>& call, const std::string& /*token*/) {
+                    return std::make_shared<Probe>(*this, call, watches);
+                  }};
+  };
+  return {method("Check", false), method("Watch", true)};
+}
+
+void Health::StopServing() {
+  const std::scoped_lock lock(mutex_);
+  is_serving_ = false;
+  for (Probe* watcher : watchers_) watcher->Tell();
+}
+
+}  // namespace sinew::server

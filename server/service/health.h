@@ -1,0 +1,32 @@
+#ifndef SINEW_SERVER_SERVICE_HEALTH_H_
+#define SINEW_SERVER_SERVICE_HEALTH_H_
+
+#include <memory>
+#include <mutex>
+#include <set>
+#include <vector>
+
+#include "server/transport/transport.h"
+
+namespace sinew::server {
+
+// grpc.health.v1.Health, open to everyone. gRPC's own runs on threads that poll beside the loops,
+// which delays frames.
+class Health {
+ public:
+  std::vector<Method> Methods();
+
+  // Watchers are told, and their calls end.
+  void StopServing();
+
+ private:
+  class Probe;
+
+  std::mutex mutex_;
+  bool is_serving_ = true;
+  std::set<Probe*> watchers_;
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_SERVICE_HEALTH_H_

@@ -1,0 +1,74 @@
+#ifndef SINEW_SERVER_SERVICE_METHODS_H_
+#define SINEW_SERVER_SERVICE_METHODS_H_
+
+#include <absl/status/statusor.h>
+#include <google/protobuf/empty.pb.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "server/base/messages.h"
+#include "server/service/daemon.h"
+#include "server/transport/transport.h"
+
+namespace sinew::server {
+
+// Ends a call with its one response, or its error.
+template <typename Response>
+void Respond(Call& call, const absl::StatusOr<Response>& response) {
+  if (response.ok()) call.Write(response->SerializeAsString());
+  call.Finish(response.status());
+}
+
+inline void Respond(Call& call, const absl::Status& status) {
+  if (status.ok()) call.Write("");
+  call.Finish(status);
+}
+
+// The methods of sinew.v1.Sinew. Each stands behind the gate.
+class Methods {
+ public:
+  using Handle = std::function<std::shared_ptr<CallHandler>(VisitPtr visit)>;
+
+  explicit Methods(Daemon& daemon) : daemon_(daemon) {}
+
+  void AddStream(const std::string& name, Rule rule, Handle handle);
+
+  // `answer(caller, request)` runs on a worker, and returns a status or a StatusOr of the response.
+  template <typename Request, typename Answer>
+  void AddUnary(const std::string& name, std::vector<Scope> any_of, Answer answer) {
+    AddTask(name, std::move(any_of), [answer](const Visit& visit, const std::string& bytes) {
+      Request request;
+      if (const absl::Status status = Parse(bytes, request); status.ok()) {
+        Respond(*visit.call, answer(visit.caller, request));
+      } else {
+        visit.call->Finish(status);
+      }
+    });
+  }
+
+  std::vector<Method> Take() { return std::move(methods_); }
+
+ private:
+  using Task = std::function<void(const Visit& visit, const std::string& request)>;
+  void AddTask(const std::string& name, std::vector<Scope> any_of, Task task);
+
+  Daemon& daemon_;
+  std::vector<Method> methods_;
+};
+
+// The scopes that let a caller read what is in a room.
+inline std::vector<Scope> Readers() { return {Scope::kSubscribe, Scope::kPublish}; }
+
+absl::Status NoRequest();
+
+void AddRigMethods(Daemon& daemon, Methods& methods);
+void AddAvatarMethods(Daemon& daemon, Methods& methods);
+void AddStatusMethod(Daemon& daemon, Methods& methods);
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_SERVICE_METHODS_H_

@@ -1,0 +1,187 @@
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "server/service/methods.h"
+#include "sinew/names.h"
+
+namespace sinew::server {
+namespace {
+
+constexpr std::int64_t kMib = 1 << 20;
+constexpr std::int64_t kMaxDisplayNameBytes = 256;
+constexpr std::int64_t kLargestModelsInFlight = 4;
+
+// Gathers a model's chunks, which it only moves: copying them is the importer's work.
+class UploadCall final : public CallHandler, public std::enable_shared_from_this<UploadCall> {
+ public:
+  UploadCall(VisitPtr visit, Daemon& daemon) : visit_(std::move(visit)), daemon_(daemon) {}
+  ~UploadCall() override { daemon_.uploading_bytes -= bytes_; }
+  UploadCall(const UploadCall&) = delete;
+  UploadCall& operator=(const UploadCall&) = delete;
+
+  void OnMessage(std::string_view message) override {
+    if (const absl::Status status = Take(message); !status.ok()) visit_->call->Finish(status);
+  }
+
+  void OnEndOfMessages() override {
+    daemon_.importers.Post([self = shared_from_this()] { self->Register(); });
+  }
+
+  void OnClosed() override { is_closed_ = true; }
+
+ private:
+  absl::Status Take(std::string_view message) {
+    v1::RegisterRigRequest request;
+    RETURN_IF_FAILED(Parse(message, request));
+    if (upload_.is_skeleton || (request.has_skeleton() && bytes_ > 0)) {
+      return absl::InvalidArgumentError("a skeleton comes alone, in one request");
+    }
+    if (!std::exchange(has_started_, true)) RETURN_IF_FAILED(Start(request));
+    upload_.is_skeleton = request.has_skeleton();
+    std::string chunk = upload_.is_skeleton ? request.skeleton().SerializeAsString()
+                                            : std::move(*request.mutable_chunk());
+    bytes_ += std::ssize(chunk);
+    const std::int64_t in_flight = daemon_.uploading_bytes += std::ssize(chunk);
+    const std::int64_t limit_mib = daemon_.limits.model_mib;
+    if (bytes_ > limit_mib * kMib) return PastLimit("MiB of model size", limit_mib, "--max-model");
+    if (in_flight > kLargestModelsInFlight * limit_mib * kMib) {
+      return PastLimit("MiB being uploaded at once", kLargestModelsInFlight * limit_mib,
+                       "--max-model");
+    }
+    // Tiny chunks are joined, or their overhead would be memory that no limit counts.
+    if (chunks_.empty() || chunks_.back().size() >= kMaxChunkBytes / 16) {
+      chunks_.push_back(std::move(chunk));
+    } else {
+      chunks_.back() += chunk;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Start(const v1::RegisterRigRequest& request) {
+    if (std::ssize(request.display_name()) > kMaxDisplayNameBytes) {
+      return PastLimit("bytes in a display name", kMaxDisplayNameBytes);
+    }
+    if (request.overrides().ByteSizeLong() > kMaxRecordBytes) {
+      return PastLimit("bytes of overrides", kMaxRecordBytes);
+    }
+    upload_.display_name = request.display_name();
+    upload_.overrides = request.overrides();
+    return absl::OkStatus();
+  }
+
+  void Register() {
+    if (is_closed_) return;
+    if (bytes_ == 0) {
+      visit_->call->Finish(absl::InvalidArgumentError("the model is empty"));
+      return;
+    }
+    Upload upload = std::move(upload_);
+    upload.content.reserve(bytes_);
+    for (const std::string& chunk : std::exchange(chunks_, {})) upload.content += chunk;
+    Respond(*visit_->call, daemon_.rigs.Register(visit_->caller, upload));
+  }
+
+  const VisitPtr visit_;
+  Daemon& daemon_;
+  Upload upload_;
+  std::vector<std::string> chunks_;
+  std::int64_t bytes_ = 0;
+  bool has_started_ = false;
+  std::atomic<bool> is_closed_ = false;
+};
+
+// Reads each part only when the one before has gone, so a slow reader holds one at a time.
+class DownloadCall final : public CallHandler, public std::enable_shared_from_this<DownloadCall> {
+ public:
+  DownloadCall(VisitPtr visit, Daemon& daemon) : visit_(std::move(visit)), daemon_(daemon) {}
+
+  void OnMessage(std::string_view message) override {
+    if (std::exchange(has_request_, true)) return;
+    Post([request = std::string(message)](DownloadCall& call) { return call.Start(request); });
+  }
+  void OnEndOfMessages() override {
+    if (!has_request_) visit_->call->Finish(NoRequest());
+  }
+  void OnWritten() override { Post(&DownloadCall::SendNext); }
+
+ private:
+  void Post(std::function<absl::Status(DownloadCall&)> step) {
+    daemon_.workers.Post([self = shared_from_this(), step = std::move(step)] {
+      if (const absl::Status status = step(*self); !status.ok()) self->visit_->call->Finish(status);
+    });
+  }
+
+  absl::Status Start(const std::string& bytes) {
+    v1::DownloadRigRequest request;
+    RETURN_IF_FAILED(Parse(bytes, request));
+    absl::StatusOr<v1::Rig> rig = daemon_.rigs.Summary(request.name());
+    RETURN_IF_FAILED(rig);
+    const Caller& caller = visit_->caller;
+    if (!caller.MayEnter(kEveryRoom) && rig->owner() != caller.user() &&
+        !daemon_.avatars.IsWornInRoomOf(caller, rig->name())) {
+      return absl::PermissionDeniedError(rig->name() + " is not worn in a room of the token");
+    }
+    rig_ = *std::move(rig);
+    return SendNext();
+  }
+
+  absl::Status SendNext() {
+    const bool is_skeleton = rig_.format().empty();
+    std::string content;
+    while (read_bytes_ < rig_.size_bytes() && (content.empty() || is_skeleton)) {
+      const absl::StatusOr<std::string> part = daemon_.store.ReadRigPart(rig_.name(), next_part_++);
+      RETURN_IF_FAILED(part);
+      if (part->empty()) return absl::NotFoundError(rig_.name() + " was deleted");
+      content += *part;
+      read_bytes_ += part->size();
+    }
+    if (content.empty()) {
+      visit_->call->Finish(absl::OkStatus());
+      return absl::OkStatus();
+    }
+    v1::DownloadRigResponse response;
+    if (is_skeleton) {
+      RETURN_IF_FAILED(Parse(content, *response.mutable_skeleton()));
+    } else {
+      response.set_chunk(std::move(content));
+    }
+    visit_->call->Write(response.SerializeAsString());
+    return absl::OkStatus();
+  }
+
+  const VisitPtr visit_;
+  Daemon& daemon_;
+  bool has_request_ = false;
+  v1::Rig rig_;
+  std::int64_t next_part_ = 0;
+  std::uint64_t read_bytes_ = 0;
+};
+
+}  // namespace
+
+void AddRigMethods(Daemon& daemon, Methods& methods) {
+  RigCatalog& rigs = daemon.rigs;
+  const std::vector<Scope> rig_readers = {Scope::kSubscribe, Scope::kPublish, Scope::kDownload};
+  methods.AddStream("RegisterRig", {{Scope::kPublish}}, [&daemon](VisitPtr visit) {
+    return std::make_shared<UploadCall>(std::move(visit), daemon);
+  });
+  methods.AddStream("DownloadRig", {{Scope::kDownload}}, [&daemon](VisitPtr visit) {
+    return std::make_shared<DownloadCall>(std::move(visit), daemon);
+  });
+  methods.AddUnary<v1::LookUpRigRequest>(
+      "LookUpRig", rig_readers,
+      [&rigs](const Caller& /*caller*/, const auto& request) { return rigs.LookUp(request); });
+  methods.AddUnary<v1::GetRigRequest>(
+      "GetRig", rig_readers,
+      [&rigs](const Caller& /*caller*/, const auto& request) { return rigs.Get(request.name()); });
+  methods.AddUnary<v1::ListRigsRequest>(
+      "ListRigs", rig_readers,
+      [&rigs](const Caller& /*caller*/, const auto& request) { return rigs.List(request); });
+  methods.AddUnary<v1::DeleteRigRequest>("DeleteRig", {Scope::kPublish},
+                                         [&rigs](const Caller& caller, const auto& request) {
+                                           return rigs.Delete(caller, request.name());
+                                         });
+}
+
+}  // namespace sinew::server

@@ -1,0 +1,60 @@
+#ifndef SINEW_SERVER_STORE_STORE_H_
+#define SINEW_SERVER_STORE_STORE_H_
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/base/status_macros.h"
+#include "server/store/database.h"
+
+namespace sinew::server {
+
+enum class Table : std::uint8_t { kRigs, kAvatars, kItems };
+
+// Serialised messages by resource name, and the content of rigs. A write that returns OK is on
+// disk. Any thread that may block can use it.
+class Store {
+ public:
+  // Creates or migrates it. One that is damaged, newer or another program's is left untouched.
+  static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& folder);
+
+  absl::Status Put(Table table, std::string_view name, std::string_view record);
+  absl::Status PutRig(std::string_view name, std::string_view record, std::string_view content);
+  absl::Status Remove(Table table, std::string_view name);
+
+  // Parts count from 0, and the one after the last is empty.
+  absl::StatusOr<std::string> ReadRigPart(std::string_view name, std::int64_t part);
+
+  absl::Status Damaged(const std::string& how) const { return database_.Damaged(how); }
+
+  template <typename Message>
+  absl::StatusOr<std::vector<Message>> ReadAll(Table table) {
+    const absl::StatusOr<std::vector<std::string>> records = ReadRecords(table);
+    RETURN_IF_FAILED(records);
+    std::vector<Message> messages;
+    for (const std::string& record : *records) {
+      if (!messages.emplace_back().ParseFromString(record)) {
+        return database_.Damaged("a record does not parse");
+      }
+    }
+    return messages;
+  }
+
+ private:
+  explicit Store(Database database) : database_(std::move(database)) {}
+  absl::StatusOr<std::vector<std::string>> ReadRecords(Table table);
+
+  std::mutex mutex_;
+  Database database_;
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_STORE_STORE_H_

@@ -1,0 +1,147 @@
+#include "server/streams/live_avatar.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/base/clock.h"
+#include "server/base/messages.h"
+#include "sinew/v1/status.pb.h"
+#include "sinew/v1/stream.pb.h"
+
+namespace sinew::server {
+namespace {
+
+// Frames that a stall has bunched up must not count as a flood.
+constexpr std::int64_t kRateBurstNs = 10 * kSecondNs;
+
+std::atomic<std::uint64_t> last_layout_id = 0;
+
+bool IsSameFormat(const v1::PoseFormat& a, const v1::PoseFormat& b) {
+  return a.SerializeAsString() == b.SerializeAsString();
+}
+
+}  // namespace
+
+LiveAvatar::LiveAvatar(AvatarChange first, Counters& counters)
+    : record_(first.record), puppet_(std::move(first)), counters_(counters) {
+  counters_.avatars.Add();
+  Announce(MonotonicNs(), MonotonicNs());
+}
+
+LiveAvatar::~LiveAvatar() { counters_.avatars.Add(-1); }
+
+void LiveAvatar::Change(AvatarChange change) {
+  record_ = change.record;
+  if (puppet_.Change(std::move(change))) Announce(MonotonicNs(), MonotonicNs());
+  if (publisher_) publisher_->OnChanged(*this);
+}
+
+void LiveAvatar::TakeOver(AvatarPublisher& publisher) {
+  if (AvatarPublisher* earlier = std::exchange(publisher_, &publisher)) {
+    earlier->OnLost(*this, absl::AbortedError("another publisher took over " + record_->name()));
+  }
+  puppet_.StartEpoch();
+}
+
+void LiveAvatar::Release() {
+  publisher_ = nullptr;
+  puppet_.LoseTracking();
+}
+
+const char* LiveAvatar::Receive(const v1::TrackingFrame& frame, std::int64_t arrival_ns,
+                                std::int64_t max_rate_hz) {
+  const std::int64_t start_ns = MonotonicNs();
+  const std::uint64_t layout_before = puppet_.layout_version();
+  const char* rejection = IsWithinRate(start_ns, max_rate_hz)
+                              ? puppet_.Follow(frame)
+                              : "past the limit on frame rate (sinewd --max-frame-rate)";
+  const std::int64_t end_ns = MonotonicNs();
+  if (!rejection || puppet_.layout_version() != layout_before) Announce(arrival_ns, end_ns);
+  if (rejection) {
+    ++frames_rejected_;
+    return rejection;
+  }
+  silence_ns_ = 0;
+  ++frames_in_;
+  solving_ns_ += end_ns - start_ns;
+  counters_.solve.Record(end_ns - start_ns);
+  return nullptr;
+}
+
+void LiveAvatar::Tick(std::int64_t now_ns, std::int64_t elapsed_ns,
+                      std::int64_t tracking_timeout_ns) {
+  if (puppet_.is_tracked()) {
+    silence_ns_ += elapsed_ns;
+    if (silence_ns_ > tracking_timeout_ns) puppet_.LoseTracking();
+  }
+  if (!puppet_.NeedsFrames()) return;
+  puppet_.Advance(elapsed_ns);
+  Announce(now_ns, now_ns);
+}
+
+Rendition& LiveAvatar::AddFollower(AvatarFollower& follower, const v1::PoseFormat& format) {
+  followers_.push_back(&follower);
+  auto rendition = std::ranges::find_if(
+      renditions_, [&](const Rendition& other) { return IsSameFormat(other.format, format); });
+  if (rendition == renditions_.end()) rendition = renditions_.insert(rendition, {.format = format});
+  ++rendition->followers;
+  return *rendition;
+}
+
+void LiveAvatar::RemoveFollower(AvatarFollower& follower, Rendition& rendition) {
+  std::erase(followers_, &follower);
+  --rendition.followers;
+  renditions_.remove_if([](const Rendition& other) { return other.followers == 0; });
+}
+
+void LiveAvatar::Encode(Rendition& rendition) const {
+  if (rendition.sequence == sequence_) return;
+  rendition.sequence = sequence_;
+  if (rendition.layout_id == 0 || rendition.layout_version != puppet_.layout_version()) {
+    rendition.layout_version = puppet_.layout_version();
+    rendition.layout_id = ++last_layout_id;
+  }
+  Scratch<v1::PoseBatch> batch;
+  v1::PoseFrame& frame = *batch->add_updates()->mutable_frame();
+  puppet_.driver().WriteFrame(rendition.format, frame);
+  frame.set_layout_id(rendition.layout_id);
+  frame.set_sequence(sequence_);
+  frame.set_daemon_time_ns(solved_ns_);
+  if (!puppet_.is_tracked()) frame.set_tracking_lost(true);
+  batch->SerializeToString(&rendition.encoded);
+}
+
+void LiveAvatar::AppendLayout(const Rendition& rendition, std::string& batch) const {
+  Scratch<v1::PoseBatch> message;
+  v1::Layout& layout = *message->add_updates()->mutable_layout();
+  puppet_.driver().WriteLayout(rendition.format, layout);
+  layout.set_id(rendition.layout_id);
+  layout.set_avatar(record_->name());
+  layout.set_rig(puppet_.record().rig());
+  message->AppendToString(&batch);
+}
+
+void LiveAvatar::WriteStatus(v1::AvatarStatus& status) const {
+  status.set_name(record_->name());
+  status.set_publishing(publisher_ != nullptr);
+  status.set_tracking_lost(!puppet_.is_tracked() || puppet_.driver().pose().tracking_lost);
+  status.set_subscribers(followers_.size());
+  status.set_frames_in(frames_in_);
+  status.set_frames_rejected(frames_rejected_);
+  status.set_solve_seconds(ToSeconds(solving_ns_));
+}
+
+bool LiveAvatar::IsWithinRate(std::int64_t now_ns, std::int64_t max_rate_hz) {
+  if (rate_spent_until_ns_ > now_ns + kRateBurstNs) return false;
+  rate_spent_until_ns_ = std::max(rate_spent_until_ns_, now_ns) + kSecondNs / max_rate_hz;
+  return true;
+}
+
+void LiveAvatar::Announce(std::int64_t arrival_ns, std::int64_t solved_ns) {
+  ++sequence_;
+  arrival_ns_ = arrival_ns;
+  solved_ns_ = solved_ns;
+  for (AvatarFollower* follower : followers_) follower->OnPose(solved_ns);
+}
+
+}  // namespace sinew::server

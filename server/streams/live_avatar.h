@@ -1,0 +1,100 @@
+#ifndef SINEW_SERVER_STREAMS_LIVE_AVATAR_H_
+#define SINEW_SERVER_STREAMS_LIVE_AVATAR_H_
+
+#include <list>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/streams/counters.h"
+#include "server/streams/puppet.h"
+
+namespace sinew::v1 {
+class AvatarStatus;
+}  // namespace sinew::v1
+
+namespace sinew::server {
+
+class LiveAvatar;
+
+// The stream that drives an avatar.
+class AvatarPublisher {
+ public:
+  virtual ~AvatarPublisher() = default;
+  virtual void OnChanged(const LiveAvatar& avatar) = 0;
+  virtual void OnLost(const LiveAvatar& avatar, const absl::Status& why) = 0;
+};
+
+// One subscription's interest in one avatar.
+class AvatarFollower {
+ public:
+  virtual ~AvatarFollower() = default;
+  virtual void OnPose(std::int64_t now_ns) = 0;
+};
+
+// An avatar's poses in one format: encoded at most once, whoever follows them.
+struct Rendition {
+  v1::PoseFormat format;
+  int followers = 0;
+  std::uint64_t layout_version = 0;
+  std::uint64_t layout_id = 0;
+  std::uint64_t sequence = 0;
+  std::string encoded;  // A PoseBatch of one frame. Such batches, end to end, parse as one.
+};
+
+// An avatar in its room, under the room's lock.
+class LiveAvatar {
+ public:
+  LiveAvatar(AvatarChange first, Counters& counters);
+  ~LiveAvatar();
+  LiveAvatar(const LiveAvatar&) = delete;
+  LiveAvatar& operator=(const LiveAvatar&) = delete;
+
+  const v1::Avatar& record() const { return *record_; }
+  void Change(AvatarChange change);
+
+  // The earlier publisher is told.
+  void TakeOver(AvatarPublisher& publisher);
+  void Release();
+  // Returns why the frame was rejected, or null.
+  const char* Receive(const v1::TrackingFrame& frame, std::int64_t arrival_ns,
+                      std::int64_t max_rate_hz);
+  AvatarPublisher* publisher() const { return publisher_; }
+
+  // Notices silence and makes frames. `elapsed_ns` leaves out any stall of the daemon itself.
+  void Tick(std::int64_t now_ns, std::int64_t elapsed_ns, std::int64_t tracking_timeout_ns);
+  const Puppet& puppet() const { return puppet_; }
+
+  Rendition& AddFollower(AvatarFollower& follower, const v1::PoseFormat& format);
+  void RemoveFollower(AvatarFollower& follower, Rendition& rendition);
+  // Brings the rendition up to the newest pose.
+  void Encode(Rendition& rendition) const;
+  void AppendLayout(const Rendition& rendition, std::string& batch) const;
+  std::int64_t arrival_ns() const { return arrival_ns_; }
+
+  void WriteStatus(v1::AvatarStatus& status) const;
+
+ private:
+  bool IsWithinRate(std::int64_t now_ns, std::int64_t max_rate_hz);
+  void Announce(std::int64_t arrival_ns, std::int64_t solved_ns);
+
+  std::shared_ptr<const v1::Avatar> record_;
+  Puppet puppet_;
+  Counters& counters_;
+  AvatarPublisher* publisher_ = nullptr;
+  std::vector<AvatarFollower*> followers_;
+  std::list<Rendition> renditions_;
+
+  std::uint64_t sequence_ = 0;
+  std::int64_t arrival_ns_ = 0;  // Of what caused the newest pose.
+  std::int64_t solved_ns_ = 0;
+  std::int64_t silence_ns_ = 0;
+  std::int64_t rate_spent_until_ns_ = 0;
+  std::uint64_t frames_in_ = 0;
+  std::uint64_t frames_rejected_ = 0;
+  std::int64_t solving_ns_ = 0;
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_STREAMS_LIVE_AVATAR_H_

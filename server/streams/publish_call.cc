@@ -1,0 +1,220 @@
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include "server/base/clock.h"
+#include "server/base/log.h"
+#include "server/base/messages.h"
+#include "server/base/status_macros.h"
+#include "server/streams/room.h"
+#include "server/streams/stream_calls.h"
+#include "sinew/names.h"
+#include "sinew/v1/stream.pb.h"
+
+namespace sinew::server {
+namespace {
+
+constexpr std::size_t kFullReportBytes = std::size_t{1} << 20U;
+
+// Once it has a room, that room's lock guards all of it.
+class PublishCall final : public CallHandler, public AvatarPublisher {
+ public:
+  PublishCall(VisitPtr visit, Rooms& rooms, const Limits& limits, Abandon abandon)
+      : visit_(std::move(visit)), rooms_(rooms), limits_(limits), abandon_(std::move(abandon)) {}
+
+  void OnMessage(std::string_view message) override {
+    const std::int64_t arrival_ns = MonotonicNs();
+    Scratch<v1::PublishTrackingRequest> request;
+    absl::Status status = Parse(message, *request);
+    if (status.ok()) status = Admit(*request);
+    if (!status.ok()) {
+      visit_->call->Finish(status);
+      return;
+    }
+    if (room_) {
+      const Room::Access room(*room_);
+      for (const v1::AvatarFrame& frame : request->frames()) Receive(frame, arrival_ns);
+    }
+    // Leaving the room has sent the poses, which are more urgent than this.
+    Locked([&] {
+      report_.set_batches(report_.batches() + 1);
+      owes_report_ |= request->acknowledge();
+      if (!request->frames().empty() && driven_.empty() && !ending_) ending_ = last_loss_;
+      Report();
+    });
+  }
+
+  void OnEndOfMessages() override {
+    Locked([&] {
+      if (!ending_) ending_ = absl::OkStatus();
+      owes_report_ = true;
+      Report();
+    });
+  }
+
+  void OnWritten() override {
+    Locked([&] {
+      is_writing_ = false;
+      Report();
+    });
+  }
+
+  void OnClosed() override {
+    if (!room_) return;
+    const Room::Access room(*room_);
+    for (const auto& [name, avatar] : driven_) {
+      avatar->Release();
+      room->KeepTicking(*avatar);
+      if (avatar->record().temporary()) abandon_(name);
+    }
+    room->counters().publishers.Add(-1);
+    LogInfo("a publisher left the room '" + room_id_ + "' after " +
+            std::to_string(report_.accepted_frames()) + " frames" +
+            (report_.rejected_frames() == 0
+                 ? ""
+                 : "; " + std::to_string(report_.rejected_frames()) +
+                       " more were rejected, the last because: " + report_.last_rejection()));
+  }
+
+  void OnChanged(const LiveAvatar& avatar) override {
+    changed_.insert(&avatar);
+    Report();
+  }
+
+  void OnLost(const LiveAvatar& avatar, const absl::Status& why) override {
+    changed_.erase(&avatar);
+    driven_.erase(avatar.record().name());
+    Lose(avatar.record().name(), why);
+    if (driven_.empty() && !ending_) ending_ = why;
+    Report();
+  }
+
+ private:
+  template <typename Task>
+  void Locked(const Task& task) {
+    std::optional<Room::Access> access;
+    if (room_) access.emplace(*room_);
+    task();
+  }
+
+  absl::Status Admit(const v1::PublishTrackingRequest& request) {
+    if (request.frames_size() > limits_.batch_frames) {
+      return PastLimit("frames in a batch", limits_.batch_frames, "--max-batch");
+    }
+    if (room_ || request.frames().empty()) return absl::OkStatus();
+    const absl::StatusOr<AvatarPath> path = ParseAvatarName(request.frames(0).avatar());
+    RETURN_IF_FAILED(path);
+    RETURN_IF_FAILED(visit_->caller.CheckRoom(path->room));
+    room_id_ = path->room;
+    room_ = rooms_.Open(room_id_);
+    room_->counters().publishers.Add();
+    LogInfo("a publisher started with " + request.frames(0).avatar());
+    return absl::OkStatus();
+  }
+
+  void Receive(const v1::AvatarFrame& frame, std::int64_t arrival_ns) {
+    if (ending_) return;
+    const auto driven = driven_.find(frame.avatar());
+    LiveAvatar* avatar = driven == driven_.end() ? Claim(frame.avatar()) : driven->second;
+    const char* rejection = avatar
+                                ? avatar->Receive(frame.frame(), arrival_ns, limits_.frame_rate_hz)
+                                : "the stream does not drive that avatar";
+    if (rejection) {
+      room_->counters().frames_rejected.Add();
+      report_.set_rejected_frames(report_.rejected_frames() + 1);
+      report_.set_last_rejection(rejection);
+    } else {
+      room_->counters().frames_in.Add();
+      report_.set_accepted_frames(report_.accepted_frames() + 1);
+    }
+    if (avatar) room_->KeepTicking(*avatar);
+  }
+
+  LiveAvatar* Claim(const std::string& name) {
+    // Taking an avatar back would set two publishers fighting over it.
+    const auto lost = lost_.find(name);
+    if (lost != lost_.end() && lost->second == absl::StatusCode::kAborted) return nullptr;
+    LiveAvatar* avatar = room_->Find(name);
+    if (!avatar) {
+      if (lost == lost_.end()) LoseUnknown(name);
+      return nullptr;
+    }
+    const absl::Status allowed = visit_->caller.CheckOwner(name, avatar->record().owner());
+    if (!allowed.ok()) {
+      if (lost == lost_.end()) Lose(name, allowed);
+      return nullptr;
+    }
+    lost_.erase(name);
+    driven_[name] = avatar;
+    changed_.insert(avatar);
+    avatar->TakeOver(*this);
+    return avatar;
+  }
+
+  void LoseUnknown(const std::string& name) {
+    const absl::StatusOr<AvatarPath> path = ParseAvatarName(name);
+    if (!path.ok()) {
+      ending_ = path.status();
+    } else if (path->room != room_id_) {
+      ending_ = absl::InvalidArgumentError("a stream stays in its room, '" + room_id_ + "'");
+    } else {
+      Lose(name, absl::NotFoundError("there is no avatar " + name));
+    }
+  }
+
+  void Lose(const std::string& name, const absl::Status& why) {
+    last_loss_ = why;
+    lost_[name] = why.code();
+    v1::LostAvatar& notice = *report_.add_lost();
+    notice.set_avatar(name);
+    notice.set_code(why.raw_code());
+    notice.set_reason(std::string(why.message()));
+    owes_report_ = true;
+    if (std::max<std::int64_t>(std::ssize(lost_), report_.lost_size()) > limits_.avatars) {
+      ending_ = PastLimit("avatars that a stream has lost", limits_.avatars, "--max-avatars");
+    }
+  }
+
+  void Report() {
+    if (is_writing_) return;
+    if (owes_report_ || !changed_.empty()) {
+      for (std::size_t bytes = 0; !changed_.empty() && bytes < kFullReportBytes;) {
+        const v1::Avatar& record = changed_.extract(changed_.begin()).value()->record();
+        *report_.add_avatars() = record;
+        bytes += record.ByteSizeLong();
+      }
+      visit_->call->Write(report_.SerializeAsString());
+      report_.mutable_lost()->DeleteSubrange(0, report_.lost_size());
+      report_.mutable_avatars()->DeleteSubrange(0, report_.avatars_size());
+      is_writing_ = true;
+      owes_report_ = false;
+    }
+    if (ending_) visit_->call->Finish(*ending_);
+  }
+
+  const VisitPtr visit_;
+  Rooms& rooms_;
+  const Limits& limits_;
+  const Abandon abandon_;
+  std::string room_id_;
+  std::shared_ptr<Room> room_;
+
+  std::unordered_map<std::string, LiveAvatar*> driven_;
+  std::unordered_map<std::string, absl::StatusCode> lost_;
+  absl::Status last_loss_;
+  std::set<const LiveAvatar*> changed_;
+  v1::PublishTrackingResponse report_;
+  bool owes_report_ = false;
+  bool is_writing_ = false;
+  std::optional<absl::Status> ending_;
+};
+
+}  // namespace
+
+std::shared_ptr<CallHandler> HandlePublishTracking(VisitPtr visit, Rooms& rooms,
+                                                   const Limits& limits, Abandon abandon) {
+  return std::make_shared<PublishCall>(std::move(visit), rooms, limits, std::move(abandon));
+}
+
+}  // namespace sinew::server

@@ -1,0 +1,116 @@
+#include "server/streams/room.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/base/clock.h"
+#include "server/streams/subscription.h"
+#include "sinew/v1/avatar.pb.h"
+
+namespace sinew::server {
+namespace {
+
+constexpr std::int64_t kFrameIntervalNs = kSecondNs / 90;
+constexpr std::int64_t kWatchIntervalNs = 100 * kMillisecondNs;
+
+// A message costs far more than a pose in it, so a busy room sends fewer and fuller ones: on
+// average one in this time. A quiet room never uses up its allowance, and never waits.
+constexpr std::int64_t kSendSpacingNs = 150'000;
+constexpr std::int64_t kSendAllowanceNs = 2 * kMillisecondNs;
+
+}  // namespace
+
+void Room::Put(AvatarChange change) {
+  const std::string name = change.record->name();
+  if (LiveAvatar* known = Find(name)) {
+    known->Change(std::move(change));
+    KeepTicking(*known);
+    TickWithin(kWatchIntervalNs);  // A subscriber's rate may have held the new pose back.
+    return;
+  }
+  LiveAvatar& avatar = avatars_.try_emplace(name, std::move(change), counters_).first->second;
+  for (Subscription* subscription : subscriptions_) subscription->Reconsider(avatar);
+}
+
+void Room::Remove(const std::string& name) {
+  const LiveAvatar* avatar = Find(name);
+  if (!avatar) return;
+  if (avatar->publisher()) {
+    avatar->publisher()->OnLost(*avatar, absl::NotFoundError(name + " was deleted"));
+  }
+  for (Subscription* subscription : subscriptions_) subscription->OnDeleted(*avatar);
+  avatars_.erase(name);
+}
+
+LiveAvatar* Room::Find(const std::string& name) {
+  const auto found = avatars_.find(name);
+  return found == avatars_.end() ? nullptr : &found->second;
+}
+
+void Room::KeepTicking(const LiveAvatar& avatar) {
+  if (avatar.puppet().NeedsFrames()) {
+    TickWithin(kFrameIntervalNs);
+  } else if (avatar.puppet().is_tracked() && !next_tick_ns_) {
+    TickWithin(kWatchIntervalNs);
+  }
+}
+
+void Room::SendWhatIsDue() {
+  if (awaits_next_send_ || std::ranges::none_of(subscriptions_, &Subscription::IsReadyToSend)) {
+    return;
+  }
+  const std::int64_t now_ns = MonotonicNs();
+  if (now_ns < next_send_ns_) {
+    awaits_next_send_ = true;
+    At(next_send_ns_, [](Room& room) { room.awaits_next_send_ = false; });
+    return;
+  }
+  next_send_ns_ = std::max(next_send_ns_, now_ns - kSendAllowanceNs);
+  for (Subscription* subscription : subscriptions_) {
+    if (!subscription->IsReadyToSend()) continue;
+    subscription->Send();
+    next_send_ns_ += kSendSpacingNs;
+  }
+}
+
+void Room::TickWithin(std::int64_t delay_ns) {
+  if (!next_tick_ns_) last_tick_ns_ = MonotonicNs();
+  const std::int64_t time_ns = last_tick_ns_ + delay_ns;
+  if (next_tick_ns_ && *next_tick_ns_ <= time_ns) return;
+  next_tick_ns_ = time_ns;
+  At(time_ns, [time_ns](Room& room) {
+    if (room.next_tick_ns_ == time_ns) room.Tick();
+  });
+}
+
+void Room::Tick() {
+  const std::int64_t now_ns = MonotonicNs();
+  const std::int64_t elapsed_ns = *next_tick_ns_ - last_tick_ns_;
+  // Ticks keep their phase, unless the loop has fallen a whole frame behind.
+  last_tick_ns_ = std::max(*next_tick_ns_, now_ns - kFrameIntervalNs);
+  bool needs_frames = false;
+  bool needs_watching = false;
+  for (auto& [name, avatar] : avatars_) {
+    avatar.Tick(now_ns, elapsed_ns, tracking_timeout_ns_);
+    needs_frames |= avatar.puppet().NeedsFrames();
+    needs_watching |= avatar.puppet().is_tracked();
+  }
+  for (Subscription* subscription : subscriptions_) needs_watching |= subscription->Tick(now_ns);
+  if (needs_frames || needs_watching) {
+    next_tick_ns_ = std::numeric_limits<std::int64_t>::max();
+    TickWithin(needs_frames ? kFrameIntervalNs : kWatchIntervalNs);
+  } else {
+    next_tick_ns_.reset();
+  }
+}
+
+void Room::At(std::int64_t time_ns, std::function<void(Room&)> task) {
+  home_.At(time_ns, [weak = weak_from_this(), task = std::move(task)] {
+    const std::shared_ptr<Room> room = weak.lock();
+    if (!room) return;
+    const Access access(*room);
+    task(*room);
+  });
+}
+
+}  // namespace sinew::server

@@ -1,0 +1,80 @@
+#ifndef SINEW_SERVER_STREAMS_ROOM_H_
+#define SINEW_SERVER_STREAMS_ROOM_H_
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/streams/live_avatar.h"
+#include "server/transport/call.h"
+
+namespace sinew::server {
+
+class Subscription;
+
+// The avatars that can see each other, and their subscribers.
+//
+// gRPC ties a call to a loop before anyone knows its room, so a room is guarded by a lock of its
+// own, and whichever loop reads a frame solves and sends it with no hand-over. Nothing blocks
+// while holding that lock. Timers run on the room's home loop.
+class Room : public std::enable_shared_from_this<Room> {
+ public:
+  // Holds the room's lock, which every other method needs. Leaving sends whatever has become due.
+  class Access {
+   public:
+    explicit Access(Room& room) : room_(room), lock_(room.mutex_) {}
+    ~Access() { room_.SendWhatIsDue(); }
+    Access(const Access&) = delete;
+    Access& operator=(const Access&) = delete;
+
+    Room* operator->() const { return &room_; }
+
+   private:
+    Room& room_;
+    std::scoped_lock<std::mutex> lock_;
+  };
+
+  using Avatars = std::map<std::string, LiveAvatar>;  // By resource name.
+
+  Room(Loop& home, Counters& counters, std::int64_t tracking_timeout_ns)
+      : home_(home), counters_(counters), tracking_timeout_ns_(tracking_timeout_ns) {}
+
+  void Put(AvatarChange change);
+  void Remove(const std::string& name);
+  LiveAvatar* Find(const std::string& name);
+  Avatars& avatars() { return avatars_; }
+
+  void Add(Subscription& subscription) { subscriptions_.push_back(&subscription); }
+  void Remove(Subscription& subscription) { std::erase(subscriptions_, &subscription); }
+
+  // After anything that may leave an avatar to be watched for silence, or in need of frames.
+  void KeepTicking(const LiveAvatar& avatar);
+  Counters& counters() { return counters_; }
+
+ private:
+  void SendWhatIsDue();
+  void TickWithin(std::int64_t delay_ns);
+  void Tick();
+  void At(std::int64_t time_ns, std::function<void(Room&)> task);
+
+  Loop& home_;
+  Counters& counters_;
+  const std::int64_t tracking_timeout_ns_;
+
+  std::mutex mutex_;
+  Avatars avatars_;
+  std::vector<Subscription*> subscriptions_;
+  std::int64_t next_send_ns_ = 0;
+  bool awaits_next_send_ = false;
+  std::optional<std::int64_t> next_tick_ns_;
+  std::int64_t last_tick_ns_ = 0;
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_STREAMS_ROOM_H_

@@ -1,0 +1,112 @@
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "server/base/messages.h"
+#include "server/base/status_macros.h"
+#include "server/streams/room.h"
+#include "server/streams/stream_calls.h"
+#include "server/streams/subscription.h"
+#include "sinew/v1/stream.pb.h"
+
+namespace sinew::server {
+namespace {
+
+// Both kinds of subscription.
+class SubscribeCall final : public CallHandler {
+ public:
+  SubscribeCall(VisitPtr visit, Rooms& rooms, bool uses_credits)
+      : visit_(std::move(visit)), rooms_(rooms), uses_credits_(uses_credits) {}
+
+  void OnMessage(std::string_view message) override {
+    const absl::Status status = Handle(message);
+    if (!status.ok()) visit_->call->Finish(status);
+  }
+
+  void OnEndOfMessages() override {
+    if (!subscription_) {
+      visit_->call->Finish(NothingSelected());
+      return;
+    }
+    const Room::Access access(*room_);
+    subscription_->OnLastCredits();
+  }
+
+  void OnWritten() override {
+    const Room::Access access(*room_);
+    subscription_->OnWritten();
+  }
+
+  void OnClosed() override {
+    if (!subscription_) return;
+    const Room::Access room(*room_);
+    room->Remove(*subscription_);
+    subscription_.reset();
+  }
+
+ private:
+  static absl::Status NothingSelected() {
+    return absl::InvalidArgumentError("the first request selects no avatar");
+  }
+
+  absl::Status Handle(std::string_view message) {
+    // A WatchPosesRequest is this without the credits.
+    v1::SubscribePosesRequest request;
+    RETURN_IF_FAILED(Parse(message, request));
+    std::optional<Wishes> wishes;
+    if (request.has_selection() || !room_) {
+      absl::StatusOr<Wishes> read = Wishes::From(request.selection());
+      RETURN_IF_FAILED(read);
+      RETURN_IF_FAILED(Enter(read->room));
+      wishes = *std::move(read);
+    }
+    const Room::Access room(*room_);
+    if (wishes) RETURN_IF_FAILED(Select(room, *std::move(wishes)));
+    subscription_->AddCredits(uses_credits_ ? request.credits()
+                                            : std::numeric_limits<std::int64_t>::max());
+    return absl::OkStatus();
+  }
+
+  absl::Status Enter(const std::string& room_id) {
+    if (room_) {
+      if (room_id.empty() || room_id == room_id_) return absl::OkStatus();
+      return absl::InvalidArgumentError("a subscription stays in its room, '" + room_id_ + "'");
+    }
+    if (room_id.empty()) return NothingSelected();
+    RETURN_IF_FAILED(visit_->caller.CheckRoom(room_id));
+    room_id_ = room_id;
+    room_ = rooms_.Open(room_id);
+    return absl::OkStatus();
+  }
+
+  absl::Status Select(const Room::Access& room, Wishes wishes) {
+    if (!subscription_) {
+      for (const auto& [name, wish] : wishes.named) {
+        if (!room->Find(name)) return absl::NotFoundError("there is no avatar " + name);
+      }
+      room->Add(subscription_.emplace(*visit_->call, room->counters()));
+    }
+    subscription_->SetWishes(std::move(wishes));
+    for (auto& [name, avatar] : room->avatars()) subscription_->Reconsider(avatar);
+    return absl::OkStatus();
+  }
+
+  const VisitPtr visit_;
+  Rooms& rooms_;
+  const bool uses_credits_;
+  std::string room_id_;
+  std::shared_ptr<Room> room_;
+  std::optional<Subscription> subscription_;
+};
+
+}  // namespace
+
+std::shared_ptr<CallHandler> HandleSubscribePoses(VisitPtr visit, Rooms& rooms) {
+  return std::make_shared<SubscribeCall>(std::move(visit), rooms, true);
+}
+
+std::shared_ptr<CallHandler> HandleWatchPoses(VisitPtr visit, Rooms& rooms) {
+  return std::make_shared<SubscribeCall>(std::move(visit), rooms, false);
+}
+
+}  // namespace sinew::server

@@ -1,0 +1,91 @@
+#include "server/transport/address.h"
+
+#include <absl/strings/numbers.h>
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <optional>
+
+namespace sinew::server {
+namespace {
+
+std::optional<std::string> SocketPath(const std::string& address) {
+  if (address.starts_with("unix:///")) return address.substr(7);
+  if (address.starts_with("unix:")) return address.substr(5);
+  return std::nullopt;
+}
+
+bool Answers(const std::string& path) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  path.copy(address.sun_path, sizeof(address.sun_path) - 1);
+  const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  const bool answers =
+      connect(probe, reinterpret_cast<sockaddr*>(&address), sizeof(address)) == 0 ||
+      errno == EAGAIN;
+  close(probe);
+  return answers;
+}
+
+// A daemon that stops removes its lock file, so the one that was opened may be gone.
+bool IsStillLinked(int file) {
+  struct stat status {};
+  return fstat(file, &status) == 0 && status.st_nlink > 0;
+}
+
+}  // namespace
+
+absl::StatusOr<bool> IsLocalAddress(const std::string& address) {
+  if (const std::optional<std::string> path = SocketPath(address)) {
+    if (!path->empty() && path->size() < sizeof(sockaddr_un::sun_path)) return true;
+    return absl::InvalidArgumentError("the path of " + address + " must have 1 to 107 bytes");
+  }
+  const std::size_t colon = address.rfind(':');
+  int port = 0;
+  if (colon == std::string::npos || colon == 0 ||
+      !absl::SimpleAtoi(address.substr(colon + 1), &port) || port < 0 || port > 65535) {
+    return absl::InvalidArgumentError("'" + address + "' is neither host:port nor unix:PATH");
+  }
+  const std::string host = address.substr(0, colon);
+  in_addr ip{};
+  if (inet_pton(AF_INET, host.c_str(), &ip) == 1) return ntohl(ip.s_addr) >> 24U == IN_LOOPBACKNET;
+  return host == "localhost" || host == "[::1]";
+}
+
+absl::StatusOr<std::unique_ptr<SocketClaim>> SocketClaim::Take(const std::string& address) {
+  const std::optional<std::string> path = SocketPath(address);
+  if (!path) return nullptr;
+  const std::string context = "cannot listen on " + address;
+  const absl::Status held = absl::UnavailableError(context + ": it is in use by another daemon");
+  const int lock = open((*path + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+  if (lock < 0) return absl::ErrnoToStatus(errno, context);
+  if (flock(lock, LOCK_EX | LOCK_NB) != 0 || !IsStillLinked(lock)) {
+    close(lock);
+    return held;
+  }
+  std::unique_ptr<SocketClaim> claim(new SocketClaim(*path, lock));
+  struct stat status {};
+  if (lstat(path->c_str(), &status) != 0) return claim;
+  if (!S_ISSOCK(status.st_mode)) {
+    return absl::FailedPreconditionError(context + ": a file that is not a socket is there");
+  }
+  if (Answers(*path)) return held;
+  return claim;
+}
+
+SocketClaim::~SocketClaim() {
+  unlink((path_ + ".lock").c_str());
+  close(lock_);
+}
+
+absl::Status SocketClaim::SetMode(int mode) const {
+  if (chmod(path_.c_str(), static_cast<mode_t>(mode)) == 0) return absl::OkStatus();
+  return absl::ErrnoToStatus(errno, "cannot set the mode of " + path_);
+}
+
+}  // namespace sinew::server

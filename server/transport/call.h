@@ -1,0 +1,49 @@
+#ifndef SINEW_SERVER_TRANSPORT_CALL_H_
+#define SINEW_SERVER_TRANSPORT_CALL_H_
+
+// What the daemon needs of gRPC, free of its headers. Every method is served as a stream of
+// serialised messages each way, which is how all four kinds of call look on the wire.
+
+#include <absl/status/status.h>
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+namespace sinew::server {
+
+// One call. Any thread may use it, and after its end everything does nothing.
+class Call {
+ public:
+  virtual ~Call() = default;
+
+  // Copies the message. The next one must wait for CallHandler::OnWritten.
+  virtual void Write(std::string_view message) = 0;
+
+  // Ends the call once the last write has gone. No more messages are delivered; the first status
+  // wins.
+  virtual void Finish(const absl::Status& status) = 0;
+};
+
+// The events of one call, one at a time, on a thread that carries poses: never block.
+class CallHandler {
+ public:
+  virtual ~CallHandler() = default;
+  virtual void OnMessage(std::string_view message) = 0;
+  virtual void OnEndOfMessages() = 0;
+  virtual void OnWritten() {}
+  virtual void OnClosed() {}  // The last event: finished, cancelled or cut off.
+};
+
+// A thread that carries poses.
+class Loop {
+ public:
+  virtual ~Loop() = default;
+
+  // Runs `task` on this loop, within about a millisecond after that time. Any thread may ask.
+  virtual void At(std::int64_t monotonic_ns, std::function<void()> task) = 0;
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_TRANSPORT_CALL_H_

@@ -1,0 +1,65 @@
+#ifndef SINEW_SERVER_TRANSPORT_GRPC_CALL_H_
+#define SINEW_SERVER_TRANSPORT_GRPC_CALL_H_
+
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/async_stream.h>
+#include <grpcpp/support/byte_buffer.h>
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "server/transport/grpc_loop.h"
+#include "server/transport/transport.h"
+
+namespace sinew::server {
+
+// A call that keeps itself alive while gRPC has operations of it in hand.
+class GrpcCall final : public Call {
+ public:
+  using Stream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+  // Asks the server for its next call of one method.
+  using Request = std::function<void(grpc::ServerContext*, Stream*, Completion*)>;
+
+  // Serves calls of one method until the server shuts down. `accept` must last that long.
+  static void Serve(const Request& request, const Acceptor& accept);
+
+  void Write(std::string_view message) override;
+  void Finish(const absl::Status& status) override;
+
+ private:
+  struct Wire {
+    grpc::ServerContext context;
+    Stream stream{&context};
+    grpc::ByteBuffer incoming;
+  };
+
+  void OnStarted(const Acceptor& accept);
+  void OnRead(bool ok);
+  void OnWritten(bool ok);
+  void OnClosed();
+  void StartRead();
+  void StartFinish();  // With the lock held.
+  bool IsOpen();
+  void EndOperation();
+
+  std::shared_ptr<GrpcCall> self_;
+  std::shared_ptr<CallHandler> handler_;  // Only the call's own loop touches it.
+  Completion started_;
+  Completion read_ = [this](bool ok) { OnRead(ok); };
+  Completion written_ = [this](bool ok) { OnWritten(ok); };
+  Completion finished_ = [this](bool /*ok*/) { EndOperation(); };
+  Completion closed_ = [this](bool /*ok*/) { OnClosed(); };
+
+  std::mutex mutex_;
+  // Goes with the last operation: the server cannot shut down while a context lives.
+  std::unique_ptr<Wire> wire_ = std::make_unique<Wire>();
+  int operations_ = 2;  // Starting and closing.
+  bool is_writing_ = false;
+  bool is_closed_ = false;
+  std::optional<absl::Status> status_;
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_TRANSPORT_GRPC_CALL_H_

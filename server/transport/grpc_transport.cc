@@ -1,0 +1,139 @@
+#include <absl/strings/str_join.h>
+#include <absl/synchronization/mutex.h>
+#include <grpc/support/log.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/impl/service_type.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <deque>
+#include <map>
+#include <utility>
+
+#include "server/base/limits.h"
+#include "server/base/log.h"
+#include "server/transport/grpc_call.h"
+#include "server/transport/transport.h"
+
+namespace sinew::server {
+namespace {
+
+// What a generated service with only raw methods would be. Unlike a generic service, reflection
+// lists it.
+class RawService final : public grpc::Service {
+ public:
+  void Add(Method method) {
+    const Entry& entry =
+        entries_.emplace_back("/" + method.service + "/" + method.name, std::move(method.accept));
+    AddMethod(new grpc::internal::RpcServiceMethod(
+        entry.first.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING, nullptr));
+    MarkMethodRaw(static_cast<int>(entries_.size()) - 1);
+  }
+
+  void Serve(grpc::ServerCompletionQueue* queue) {
+    for (int i = 0; std::cmp_less(i, entries_.size()); ++i) {
+      const auto request = [this, i, queue](grpc::ServerContext* context, GrpcCall::Stream* stream,
+                                            Completion* started) {
+        RequestAsyncBidiStreaming(i, context, stream, queue, queue, started);
+      };
+      GrpcCall::Serve(request, entries_[i].second);
+    }
+  }
+
+ private:
+  using Entry = std::pair<std::string, Acceptor>;
+  std::deque<Entry> entries_;  // gRPC keeps pointers to the paths.
+};
+
+std::shared_ptr<grpc::ServerCredentials> ServerCredentialsFor(const std::optional<TlsKeys>& tls) {
+  if (!tls) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options(
+      tls->client_authority.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                                    : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_root_certs = tls->client_authority;
+  options.pem_key_cert_pairs.push_back({tls->private_key, tls->certificate});
+  return grpc::SslServerCredentials(options);
+}
+
+class GrpcTransport final : public Transport {
+ public:
+  explicit GrpcTransport(TransportOptions options) : options_(std::move(options)) {
+    const int keepalive_ms = static_cast<int>(options_.keepalive.count());
+    builder_.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder_.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, keepalive_ms);
+    builder_.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 2 * keepalive_ms);
+    builder_.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+    builder_.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+    builder_.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
+    builder_.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+    builder_.SetMaxReceiveMessageSize(kMaxMessageBytes);
+    for (int i = 0; i < options_.loops; ++i) {
+      loops_.push_back(std::make_unique<GrpcLoop>(builder_.AddCompletionQueue()));
+    }
+  }
+  ~GrpcTransport() override { Stop({}); }
+
+  std::vector<Loop*> loops() override {
+    std::vector<Loop*> loops;
+    loops.reserve(loops_.size());
+    for (const auto& loop : loops_) loops.push_back(loop.get());
+    return loops;
+  }
+
+  absl::StatusOr<std::vector<std::string>> Start(std::vector<Method> methods) override {
+    for (Method& method : methods) {
+      RawService& service = services_[method.service];
+      service.Add(std::move(method));
+    }
+    for (auto& [name, service] : services_) builder_.RegisterService(&service);
+    std::vector<std::string> addresses = options_.addresses;
+    std::vector<int> ports(addresses.size());
+    for (std::size_t i = 0; i < addresses.size(); ++i) {
+      builder_.AddListeningPort(addresses[i], ServerCredentialsFor(options_.tls), &ports[i]);
+    }
+    server_ = builder_.BuildAndStart();
+    if (!server_) {
+      return absl::UnavailableError(
+          "cannot listen on " + absl::StrJoin(addresses, " and ") +
+          ": the address is in use or not this machine's" +
+          (options_.tls ? ", or the TLS certificate and key are not a PEM pair" : ""));
+    }
+    for (const auto& loop : loops_) {
+      loop->At(0, [this, queue = loop->queue()] {
+        for (auto& [name, service] : services_) service.Serve(queue);
+      });
+    }
+    for (std::size_t i = 0; i < addresses.size(); ++i) {
+      if (addresses[i].starts_with("unix:")) continue;
+      addresses[i] = addresses[i].substr(0, addresses[i].rfind(':') + 1) + std::to_string(ports[i]);
+    }
+    return addresses;
+  }
+
+  void Stop(std::chrono::milliseconds grace) override {
+    if (server_) server_->Shutdown(std::chrono::system_clock::now() + grace);
+    for (const auto& loop : loops_) loop->Stop();
+    server_.reset();
+  }
+
+ private:
+  TransportOptions options_;
+  grpc::ServerBuilder builder_;
+  std::map<std::string, RawService> services_;
+  std::vector<std::unique_ptr<GrpcLoop>> loops_;
+  std::unique_ptr<grpc::Server> server_;
+};
+
+}  // namespace
+
+std::unique_ptr<Transport> Transport::Create(TransportOptions options) {
+  // Debian's Abseil checks every lock for cycles, under one global lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  gpr_set_log_function(
+      [](gpr_log_func_args* entry) { LogWarning(std::string("gRPC: ") + entry->message); });
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  return std::make_unique<GrpcTransport>(std::move(options));
+}
+
+}  // namespace sinew::server
