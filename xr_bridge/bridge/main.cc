@@ -1,0 +1,185 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <span>
+#include <utility>
+
+#include "client/command_line/command_line.h"
+#include "client/command_line/stop_signal.h"
+#include "client/daemon_flags/daemon_flags.h"
+#include "sinew/import.h"
+#include "xr_bridge/bridge/diagnose.h"
+#include "xr_bridge/bridge/game.h"
+#include "xr_bridge/bridge/layer_source.h"
+#include "xr_bridge/bridge/relay.h"
+#include "xr_bridge/bridge/runtime_source.h"
+
+namespace sinew::xr {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+constexpr Usage kUsage = {
+    "sinew-xr",
+    "Streams or records a headset's tracking. With `-- GAME`, it samples inside that game.",
+    "sinew-xr --avatar me --rig model.vrm\n"
+    "sinew-xr --avatar me -- ./game --fullscreen\n"
+    "sinew-xr --record dance.jsonl --duration 30\n"
+    "sinew-xr --diagnose"};
+
+class Bridge : public Command {
+ public:
+  // `game` is what followed "--", if that was given.
+  explicit Bridge(std::optional<std::vector<std::string>> game) : game_(std::move(game)) {}
+
+  void Declare(Flags& flags) override {
+    flags.Add("--avatar", &avatar_, "The avatar to drive").ValueName("NAME");
+    flags.Add("--rig", &model_path_, "Register this model, and create or dress the avatar with it")
+        .ValueName("MODEL");
+    flags.Add("--record", &record_path_, "Write a tracking recording").ValueName("TRACKING");
+    flags.Add("--duration", &duration_, "Stop this long after the first frame")
+        .ValueName("SECONDS")
+        .Between(0.001, 1e7);
+    flags.Add("--diagnose", &diagnose_, "Report the runtime and what it tracks, then exit");
+    flags.Add("--tracker", &trackers_, "Where a tracker is worn, such as hips=SERIAL; repeatable")
+        .ValueName("ROLE=DEVICE");
+    flags.Add("--eye-height", &eye_height_, "For a runtime that knows no floor; 1.6 by default")
+        .ValueName("METRES")
+        .Between(0, 3);
+    flags.Add("--rate", &rate_hz_, "Samples a second where the runtime sets no pace")
+        .ValueName("HZ")
+        .Between(1, 1000);
+    flags.Add("--lead-ms", &lead_ms_, "How far ahead to sample where it predicts no display time")
+        .ValueName("MS")
+        .Between(0, 200);
+    flags.Add("--layer", &from_layer_, "Take frames from the layer in a game started elsewhere");
+    flags.Add("--attach-actions", &attach_actions_, "For a game that reads no controllers itself");
+    daemon_.Declare(flags);
+  }
+
+  absl::Status Run() override {
+    if (absl::Status status = CheckFlags(); !status.ok()) return status;
+    if (absl::Status status = ReadSamplerFlags(); !status.ok()) return status;
+    if (diagnose_) {
+      const absl::StatusOr<Client> client = daemon_.Connect();
+      return client.ok() ? Diagnose(options_, pace(), *client, std::cout) : client.status();
+    }
+    CatchStopSignals();
+    if (absl::Status status = OpenOutputs(); !status.ok()) return status;
+    return game_ || from_layer_ ? RunWithLayer() : RunHeadless();
+  }
+
+ private:
+  absl::Status CheckFlags() const {
+    const bool has_output = avatar_ || record_path_;
+    if (diagnose_ && (has_output || game_ || from_layer_)) {
+      return UsageError("--diagnose does not go with --avatar, --record, --layer or a game");
+    }
+    if (!diagnose_ && !has_output) return UsageError("give --avatar, --record or --diagnose");
+    if (model_path_ && !avatar_) return UsageError("--rig needs --avatar");
+    if (game_ && game_->empty()) return UsageError("give the game's command after --");
+    if (attach_actions_ && !game_) return UsageError("--attach-actions needs a game after --");
+    if (from_layer_ && !game_ && (eye_height_ || !trackers_.empty())) {
+      return UsageError("with --layer, the game's environment sets trackers and eye height");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadSamplerFlags() {
+    if (eye_height_) options_.eye_height = static_cast<float>(*eye_height_);
+    for (const std::string& assignment : trackers_) {
+      if (options_.AssignTracker(assignment)) continue;
+      const std::vector<std::string> roles(kTrackerRoles.begin(), kTrackerRoles.end());
+      return UsageError(absl::StrCat("--tracker ", assignment,
+                                     ": expected ROLE=DEVICE, with one of ",
+                                     absl::StrJoin(roles, ", ")));
+    }
+    return absl::OkStatus();
+  }
+
+  Pace pace() const {
+    using std::chrono::nanoseconds;
+    return {std::chrono::round<nanoseconds>(Seconds(1 / rate_hz_)),
+            std::chrono::round<nanoseconds>(Seconds(lead_ms_ / 1000))};
+  }
+
+  absl::Status OpenOutputs() {
+    if (record_path_) {
+      absl::StatusOr<RecordingWriter> recording = RecordingWriter::Create(*record_path_);
+      if (!recording.ok()) return recording.status();
+      recording_ = *std::move(recording);
+    }
+    if (!avatar_) return absl::OkStatus();
+    std::optional<ModelFile> model;
+    if (model_path_) {
+      absl::StatusOr<std::string> bytes = ReadModelFile(*model_path_);
+      if (!bytes.ok()) return bytes.status();
+      model = ModelFile{std::filesystem::path(*model_path_).filename(), *std::move(bytes)};
+    }
+    absl::StatusOr<Client> client = daemon_.Connect();
+    if (!client.ok()) return client.status();
+    link_.emplace(*std::move(client), *avatar_, std::move(model));
+    return absl::OkStatus();
+  }
+
+  absl::Status RunRelay(SampleSource& source, const std::function<bool()>& done) {
+    Relay relay(link_ ? &*link_ : nullptr, recording_ ? &*recording_ : nullptr);
+    return relay.Run(source, duration_ ? std::optional(Seconds(*duration_)) : std::nullopt, done);
+  }
+
+  absl::Status RunHeadless() {
+    RuntimeSource source(options_, pace());
+    // A bridge to an avatar waits for its runtime. A plain recording is wanted now.
+    const absl::Status opened = source.Open();
+    if (!opened.ok() && (!link_ || !absl::IsUnavailable(opened))) return opened;
+    return RunRelay(source, StopRequested);
+  }
+
+  absl::Status RunWithLayer() {
+    const LayerOptions options{std::filesystem::absolute(LayerSocketPath()), options_,
+                               attach_actions_};
+    const auto source = LayerSource::Listen(options.socket_path);
+    if (!source.ok()) return source.status();
+    if (!game_) return RunRelay(**source, StopRequested);
+
+    absl::StatusOr<Game> game = Game::Launch(*game_, options);
+    if (!game.ok()) return game.status();
+    const absl::Status status =
+        RunRelay(**source, [&] { return StopRequested() || game->HasEnded(); });
+    return game->result().ok() ? status : game->result();
+  }
+
+  std::optional<std::vector<std::string>> game_;
+  std::optional<std::string> avatar_;
+  std::optional<std::string> model_path_;
+  std::optional<std::string> record_path_;
+  std::optional<double> duration_;
+  std::optional<double> eye_height_;
+  std::vector<std::string> trackers_;
+  double rate_hz_ = 90;
+  double lead_ms_ = 20;
+  bool diagnose_ = false;
+  bool from_layer_ = false;
+  bool attach_actions_ = false;
+  DaemonFlags daemon_;
+
+  SamplerOptions options_;
+  std::optional<RecordingWriter> recording_;
+  std::optional<AvatarLink> link_;
+};
+
+}  // namespace
+}  // namespace sinew::xr
+
+int main(int argc, char** argv) {
+  const std::span<char*> words(argv, argc);
+  const auto divider = std::ranges::find(words, std::string_view("--"));
+  std::optional<std::vector<std::string>> game;
+  if (divider != words.end()) game.emplace(divider + 1, words.end());
+  sinew::xr::Bridge bridge(std::move(game));
+  return sinew::RunProgram(sinew::xr::kUsage, bridge, static_cast<int>(divider - words.begin()),
+                           argv);
+}

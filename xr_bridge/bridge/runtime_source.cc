@@ -1,0 +1,67 @@
+#include "xr_bridge/bridge/runtime_source.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "xr_bridge/bridge/pause.h"
+
+namespace sinew::xr {
+namespace {
+
+constexpr std::chrono::milliseconds kRetryInterval{500};
+
+// The loader and the runtime each print several lines for every failed attempt to connect.
+class MutedStandardError {
+ public:
+  MutedStandardError() {
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+  }
+  ~MutedStandardError() {
+    dup2(saved_, STDERR_FILENO);
+    close(saved_);
+  }
+  MutedStandardError(const MutedStandardError&) = delete;
+  MutedStandardError& operator=(const MutedStandardError&) = delete;
+
+ private:
+  int saved_ = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+};
+
+}  // namespace
+
+absl::Status RuntimeSource::Open() {
+  auto opened = HeadlessSession::Open(options_, pace_);
+  if (!opened.ok()) return opened.status();
+  session_ = *std::move(opened);
+  return absl::OkStatus();
+}
+
+void RuntimeSource::Run(const std::stop_token& stop, LatestSample& latest) {
+  while (!stop.stop_requested()) {
+    absl::Status status;
+    if (!session_) {
+      const MutedStandardError muted;
+      status = Open();
+    }
+    if (status.ok()) status = Stream(stop, latest);
+    if (!status.ok()) latest.SetProblem(status);
+    session_.reset();
+    Pause(stop, kRetryInterval);
+  }
+}
+
+absl::Status RuntimeSource::Stream(const std::stop_token& stop, LatestSample& latest) {
+  while (!stop.stop_requested()) {
+    const absl::StatusOr<std::optional<Sample>> sample = session_->Next();
+    if (!sample.ok()) return sample.status();
+    if (*sample) latest.Put(**sample);
+    if (!session_->running()) {
+      latest.SetProblem(absl::UnavailableError("the session is idle; put the headset on"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace sinew::xr

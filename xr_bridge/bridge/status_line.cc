@@ -1,0 +1,75 @@
+#include "xr_bridge/bridge/status_line.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace sinew::xr {
+namespace {
+
+constexpr std::chrono::milliseconds kInterval{500};
+
+std::string Mark(const char* name, const Located& located) {
+  return absl::StrCat(name, located.inferred ? " (inferred)" : "");
+}
+
+std::string DescribeHand(const HandSample& hand) {
+  if (hand.wrist) return Mark(hand.joints ? "hand joints" : "wrist", *hand.wrist);
+  if (hand.palm) return Mark("palm", *hand.palm);
+  if (hand.grip) return Mark("grip", *hand.grip);
+  if (hand.aim) return Mark("aim", *hand.aim);
+  return "none";
+}
+
+}  // namespace
+
+std::string DescribeSample(const Sample& sample) {
+  std::string text =
+      absl::StrCat(sample.at_display_time ? "display time, " : "clock, ",
+                   std::string(kBaseSpaceNames[static_cast<std::size_t>(sample.space)]),
+                   sample.focused ? "" : ", no focus", " | ",
+                   sample.head ? Mark("head", *sample.head) : "no head", ", left ",
+                   DescribeHand(sample.hands[0]), ", right ", DescribeHand(sample.hands[1]));
+  for (std::size_t role = 0; role < kTrackerRoles.size(); ++role) {
+    if (sample.trackers[role]) absl::StrAppend(&text, ", ", std::string(kTrackerRoles[role]));
+  }
+  return text;
+}
+
+StatusLine::StatusLine()
+    : output_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)), on_terminal_(isatty(output_) != 0) {}
+
+StatusLine::~StatusLine() {
+  if (on_terminal_ && !shown_.empty()) Write("\n");
+  close(output_);
+}
+
+bool StatusLine::IsDue() const {
+  return std::chrono::steady_clock::now() - counted_since_ >= kInterval;
+}
+
+void StatusLine::Show(const std::string& text) {
+  const auto now = std::chrono::steady_clock::now();
+  const std::chrono::duration<double> elapsed = now - std::exchange(counted_since_, now);
+  std::string line =
+      absl::StrFormat("%3.0f Hz | %s", std::exchange(frames_, 0) / elapsed.count(), text);
+  std::ranges::replace_if(line, absl::ascii_iscntrl, '?');
+  if (on_terminal_) {
+    // With wrapping off, a long line is cut and can still be rewritten.
+    Write(absl::StrCat("\r\x1b[K\x1b[?7l", line, "\x1b[?7h"));
+  } else if (text != shown_) {
+    Write(line + "\n");
+  }
+  shown_ = text;
+}
+
+void StatusLine::Write(const std::string& bytes) const {
+  [[maybe_unused]] const ssize_t written = write(output_, bytes.data(), bytes.size());
+}
+
+}  // namespace sinew::xr

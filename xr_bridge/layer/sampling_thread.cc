@@ -1,0 +1,74 @@
+#include "xr_bridge/layer/sampling_thread.h"
+
+#include <pthread.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <utility>
+
+#include "xr_bridge/sampler/api.h"
+
+namespace sinew::xr {
+namespace {
+
+constexpr std::int64_t kConnectIntervalNs = 250'000'000;
+
+}  // namespace
+
+SamplingThread::SamplingThread(const std::string& socket_path,
+                               std::function<Sample(XrTime)> sample_at)
+    : address_(SocketAddress(socket_path)),
+      sample_at_(std::move(sample_at)),
+      socket_(socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)) {
+  sem_init(&wake_, 0, 0);
+  thread_ = std::thread([this] { Run(); });
+}
+
+SamplingThread::~SamplingThread() {
+  stopping_ = true;
+  sem_post(&wake_);
+  thread_.join();
+  sem_destroy(&wake_);
+  close(socket_);
+}
+
+void SamplingThread::Post(XrTime display_time) {
+  if (posted_.exchange(display_time) == 0) sem_post(&wake_);
+}
+
+void SamplingThread::Run() {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, nullptr);  // Signals are the game's business.
+  pthread_setname_np(pthread_self(), "sinew-layer");
+  // A batch thread does not take the processor from the thread that wakes it.
+  const sched_param priority{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &priority);
+
+  while (true) {
+    sem_wait(&wake_);
+    if (stopping_) return;
+    const XrTime time = posted_.exchange(0);
+    // With no bridge to hear it, the runtime is not asked anything.
+    if (time > 0 && Connect()) Send(sample_at_(time));
+  }
+}
+
+bool SamplingThread::Connect() {
+  if (connected_ || !address_ || MonotonicNanoseconds() < next_attempt_ns_) return connected_;
+  next_attempt_ns_ = MonotonicNanoseconds() + kConnectIntervalNs;
+  connected_ = connect(socket_, reinterpret_cast<sockaddr*>(&*address_), sizeof(*address_)) == 0;
+  return connected_;
+}
+
+void SamplingThread::Send(const Sample& sample) {
+  const LayerMessage message{.sent_ns = MonotonicNanoseconds(), .sample = sample};
+  // A full queue means a bridge that is stalled: the sample is dropped.
+  if (send(socket_, &message, sizeof(message), MSG_NOSIGNAL) < 0 && errno != EAGAIN) {
+    connected_ = false;
+  }
+}
+
+}  // namespace sinew::xr

@@ -1,0 +1,70 @@
+#include "xr_bridge/sampler/layer_protocol.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <string_view>
+
+namespace sinew::xr {
+namespace {
+
+constexpr const char* kSocketVariable = "SINEW_XR_SOCKET";
+constexpr const char* kEyeHeightVariable = "SINEW_XR_EYE_HEIGHT";
+constexpr const char* kTrackersVariable = "SINEW_XR_TRACKERS";
+constexpr const char* kAttachVariable = "SINEW_XR_ATTACH_ACTIONS";
+
+std::string_view Variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+}  // namespace
+
+std::string LayerSocketPath() {
+  if (!Variable(kSocketVariable).empty()) return std::string(Variable(kSocketVariable));
+  const std::string runtime_folder(Variable("XDG_RUNTIME_DIR"));
+  if (!runtime_folder.empty()) return runtime_folder + "/sinew-xr/layer.sock";
+  return "/tmp/sinew-xr-" + std::to_string(getuid()) + "/layer.sock";
+}
+
+std::optional<sockaddr_un> SocketAddress(const std::string& path) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  if (path.size() >= sizeof(address.sun_path)) return std::nullopt;
+  path.copy(address.sun_path, path.size());
+  return address;
+}
+
+// Numbers go through from_chars and to_chars, which a game's locale does not affect.
+LayerOptions LayerOptions::FromEnvironment() {
+  LayerOptions options;
+  const std::string height(Variable(kEyeHeightVariable));
+  std::from_chars(height.data(), height.data() + height.size(), options.sampler.eye_height);
+  for (std::string_view rest = Variable(kTrackersVariable); !rest.empty();) {
+    const std::string_view assignment = rest.substr(0, rest.find(';'));
+    options.sampler.AssignTracker(assignment);
+    rest.remove_prefix(std::min(assignment.size() + 1, rest.size()));
+  }
+  options.attach_actions = Variable(kAttachVariable) == "1";
+  return options;
+}
+
+std::vector<std::pair<std::string, std::string>> LayerOptions::ToEnvironment() const {
+  std::array<char, 32> height{};
+  std::to_chars(height.data(), &height.back(), sampler.eye_height);
+  std::string trackers;
+  for (std::size_t role = 0; role < kTrackerRoles.size(); ++role) {
+    const std::string& device = sampler.trackers[role];
+    trackers.append(kTrackerRoles[role]).append("=").append(device.empty() ? "none" : device) +=
+        ';';
+  }
+  return {{kSocketVariable, socket_path},
+          {kEyeHeightVariable, height.data()},
+          {kTrackersVariable, trackers},
+          {kAttachVariable, attach_actions ? "1" : "0"}};
+}
+
+}  // namespace sinew::xr
