@@ -1,0 +1,142 @@
+// The layer inside a game, on the scripted runtime.
+
+#include "tests/support/files.h"
+#include "tests/support/wait.h"
+#include "tests/xr_bridge/scripted.h"
+
+namespace sinew::test {
+namespace {
+
+std::string GamePath() { return BuildPath("tests/small_game"); }
+
+class Layer : public Scripted {
+ protected:
+  // The layer is for runtimes that have no headless mode too.
+  Layer() { script_.headless = false; }
+
+  // As a person starts a game by hand, for `sinew-xr --layer`.
+  Process& StartGameAlone() {
+    ProcessOptions options = environment();
+    options.environment.emplace_back("XR_ENABLE_API_LAYERS=XR_APILAYER_SINEW_tracking");
+    options.environment.push_back("XDG_DATA_DIRS=" + BuildPath("share").string());
+    return game_.emplace(Command{GamePath()}, options);
+  }
+
+  static void ExpectUndisturbed(Process& game) {
+    game.CloseInput();
+    EXPECT_EQ(game.Wait(), 0) << game.err();
+    EXPECT_TRUE(Contains(game.out(), "frames without input: 0\n")) << game.out();
+  }
+
+  std::optional<Process> game_;
+};
+
+TEST_F(Layer, SamplesAtTheGamesDisplayTimesAndLeavesItsInputAlone) {
+  script_.waist.flags = kTracked;
+  Process& bridge = StartBridge({"--record", "-", "--tracker", "chest=waist", "--", GamePath()});
+  const v1::TrackingFrame frame = AwaitTracking(bridge, HasBothGrips);
+  EXPECT_EQ(frame.time_source(), v1::TIME_SOURCE_PREDICTED_DISPLAY);
+  EXPECT_EQ(frame.time_ns() % kDisplayPeriod, 0);
+  EXPECT_EQ(frame.head().linear_velocity().x(), TimeStamp(frame.time_ns()));
+  EXPECT_TRUE(IsAt(frame.left_hand().aim(), ToTransform(script_.hands[0].aim)));
+  EXPECT_TRUE(IsAt(frame.chest(), ToTransform(script_.waist)));
+  EXPECT_EQ(frame.right_hand().joints_size(), 26);
+  EXPECT_EQ(script_.controller_profiles_suggested, 1) << "only the game's own";
+  ExpectUndisturbed(bridge);
+}
+
+TEST_F(Layer, TheGamePlaysOnWhileSamplingHangs) {
+  script_.locating_hangs = true;
+  Process& bridge = StartBridge({"--record", "-", "--", GamePath()});
+  ASSERT_TRUE(WaitUntil([&] { return script_.heads_located == 1; }));
+  AwaitFrames(20);
+  script_.locating_hangs = false;
+  AwaitTracking(bridge, HasBothGrips);
+  ExpectUndisturbed(bridge);
+}
+
+TEST_F(Layer, TheGamePlaysOnWithNoBridgeAFrozenOneOrAKilledOne) {
+  Process& game = StartGameAlone();
+  AwaitFrames(5);
+  EXPECT_EQ(script_.heads_located, 0) << "nothing is sampled for nobody";
+
+  Process& first = StartBridge({"--layer", "--record", "-"});
+  AwaitTracking(first, HasBothGrips);
+  first.Signal(SIGSTOP);
+  AwaitFrames(20);
+  first.Stop(SIGKILL);
+  AwaitFrames(5);
+  AwaitTracking(StartBridge({"--layer", "--record", "-"}), HasBothGrips);
+  ExpectUndisturbed(game);
+}
+
+TEST_F(Layer, ABridgeThatWasFrozenSendsNoBacklog) {
+  StartGameAlone();
+  Process& bridge = StartBridge({"--layer", "--record", "-"});
+  AwaitTracking(bridge, AnyFrame);
+  bridge.Signal(SIGSTOP);
+  AwaitFrames(3);
+  script_.head.pose.position.x = 1;  // Only while it is frozen.
+  AwaitFrames(3);
+  script_.head.pose.position.x = 2;
+  AwaitFrames(20);
+  bridge.Signal(SIGCONT);
+  AwaitTracking(bridge, [](const v1::TrackingFrame& f) { return f.head().position().x() == 2; });
+  for (const v1::TrackingFrame& frame : ParseTracking(bridge.out())) {
+    EXPECT_NE(frame.head().position().x(), 1);
+  }
+}
+
+TEST_F(Layer, TheGamePlaysOnWithNoDaemonAndStreamsOnceThereIsOne) {
+  Daemon daemon;
+  daemon.Stop();
+  Process& bridge = StartBridge({"--avatar", "me", "--rig", WriteMannequin(scratch_), "--server",
+                                 daemon.address(), "--", GamePath()});
+  AwaitFrames(5);
+  daemon.Restart();
+  const SeenPose seen =
+      Watcher(daemon, "me").Await([](const SeenPose& pose) { return !pose.frame.tracking_lost(); });
+  EXPECT_LT(glm::distance(seen.eyes(), ToTransform(script_.head).position), 0.002F);
+  ExpectUndisturbed(bridge);
+}
+
+TEST_F(Layer, SyncsForAGameThatNeverDoes) {
+  AwaitTracking(StartBridge({"--record", "-", "--", GamePath(), "never-sync"}), HasBothGrips);
+}
+
+TEST_F(Layer, AttachesForAGameWithoutInputOnlyWhenAsked) {
+  Process& plain = StartBridge({"--record", "-", "--", GamePath(), "no-input"});
+  const v1::TrackingFrame frame = AwaitTracking(plain, AnyFrame);
+  EXPECT_TRUE(frame.left_hand().has_wrist());
+  EXPECT_FALSE(frame.left_hand().has_grip());
+  plain.CloseInput();
+  EXPECT_EQ(plain.Wait(), 0);
+
+  AwaitTracking(StartBridge({"--record", "-", "--attach-actions", "--", GamePath(), "no-input"}),
+                HasBothGrips);
+}
+
+TEST_F(Layer, RefusesASecondBridgeAndNamesAGameThatFails) {
+  const Outcome missing = RunBridge({"--record", "-", "--", scratch_ / "no such game"});
+  EXPECT_EQ(missing.status, 1);
+  EXPECT_TRUE(Contains(missing.err, "no such game")) << missing;
+  EXPECT_TRUE(Contains(RunBridge({"--record", "-", "--", "false"}).err, "exited with status 1"));
+
+  ASSERT_TRUE(StartBridge({"--layer", "--record", "-"}).WaitForOutput("no frames from a game"));
+  const Outcome second = RunBridge({"--layer", "--record", "-"});
+  EXPECT_EQ(second.status, 1);
+  EXPECT_TRUE(Contains(second.err, "another sinew-xr")) << second;
+}
+
+TEST_F(Layer, BringsNoLibraryOfOursIntoTheGame) {
+  const Process& game = StartGameAlone();
+  AwaitFrames(1);
+  const std::string mapped = ReadFile("/proc/" + std::to_string(game.pid()) + "/maps");
+  ASSERT_TRUE(Contains(mapped, "libsinew_xr_layer.so"));
+  for (const char* library : {"libgrpc", "libprotobuf", "libabsl"}) {
+    EXPECT_FALSE(Contains(mapped, library)) << library;
+  }
+}
+
+}  // namespace
+}  // namespace sinew::test
