@@ -12,13 +12,13 @@ sinew_library(sinew_import_base FOLDERS base
   PUBLIC sinew_solver
   PRIVATE absl::strings LibLZMA::LibLZMA nlohmann_json::nlohmann_json)
 
-# The model parsers. Only the child links them.
+# The model parsers and their sandbox. Only the child links them.
 sinew_library(sinew_import_readers FOLDERS readers
   PUBLIC sinew_import_base
   PRIVATE absl::strings nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::SINEW_ASSIMP
-          ${SINEW_DRACO} ${SINEW_MESHOPTIMIZER})
+          PkgConfig::SINEW_SECCOMP ${SINEW_DRACO} ${SINEW_MESHOPTIMIZER})
 
-sinew_program(sinew-import FOLDERS helper LINK sinew_import_readers PkgConfig::SINEW_SECCOMP)
+sinew_program(sinew-import FOLDERS helper LINK sinew_import_readers)
 target_compile_definitions(sinew-import PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 
 sinew_library(sinew_import FOLDERS .

@@ -62,9 +62,10 @@ class BvhParser {
     const std::string found(Peek().substr(0, kQuotedBytes));
     const absl::string_view read = text_.substr(0, text_.size() - rest_.size());
     const auto line = 1 + std::max(std::ranges::count(read, '\n'), std::ranges::count(read, '\r'));
-    status_ = absl::InvalidArgumentError(absl::StrCat(
-        "BVH line ", line, ": expected ", expected,
-        found.empty() ? ", but the file is truncated" : ", not '" + ToValidUtf8(found) + "'"));
+    status_ = absl::InvalidArgumentError(absl::StrCat("BVH line ", line, ": expected ", expected,
+                                                      found.size() >= rest_.size()
+                                                          ? ", but the file is truncated"
+                                                          : ", not '" + ToValidUtf8(found) + "'"));
   }
 
   double Number() {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <optional>
 #include <type_traits>
 #include <vector>
@@ -46,8 +45,7 @@ class WireReader {
 
   template <typename T>
   void operator()(T& value) {
-    const std::string_view bytes = Take(sizeof(T));
-    if (ok_) std::memcpy(&value, bytes.data(), sizeof(T));
+    Take(sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
   }
   void operator()(bool& value) {
     char byte = 0;

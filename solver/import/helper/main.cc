@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "solver/import/base/wire.h"
-#include "solver/import/helper/confine.h"
+#include "solver/import/readers/confine.h"
 #include "solver/import/readers/readers.h"
 
 namespace sinew::import {

@@ -6,9 +6,11 @@
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
+#include <bit>
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 #include <new>
+#include <tuple>
 
 #include "solver/import/readers/collada.h"
 #include "solver/import/readers/model_builder.h"
@@ -29,20 +31,20 @@ bool IsGeometricPivot(const aiNode& node) {
   return absl::StrContains(node.mName.C_Str(), "_$AssimpFbx$_Geometric");
 }
 
-bool IsPivotOf(const aiNode& pivot, const aiNode& node) {
-  return absl::StartsWith(pivot.mName.C_Str(), absl::StrCat(node.mName.C_Str(), "_$AssimpFbx$_"));
-}
-
-// Before 5.3, assimp builds FBX inverse bind matrices as if a mesh had no ancestor above its
-// parent.
-glm::mat4 SceneFromMeshAsAssimpAssumes(const aiNode& node, const glm::mat4& scene_from_mesh) {
-  if (aiGetVersionMajor() > 5 || aiGetVersionMinor() > 2) return scene_from_mesh;
-  glm::mat4 assumed = ToGlm(node.mTransformation);
-  for (const aiNode* above = node.mParent; above != nullptr; above = above->mParent) {
-    assumed = ToGlm(above->mTransformation) * assumed;
-    if (!IsPivotOf(*above, node)) break;
+// assimp gives every corner of every face a vertex of its own.
+void WeldCorners(Mesh& mesh) {
+  const auto content = [&](std::uint32_t vertex) {
+    const Vec3& at = mesh.positions[vertex];
+    return std::tuple(std::bit_cast<std::array<std::uint32_t, 3>>(std::array{at.x, at.y, at.z}),
+                      mesh.influences[vertex].joints, mesh.influences[vertex].weights);
+  };
+  std::map<decltype(content(0)), std::uint32_t> first_with;
+  for (auto& triangle : mesh.triangles) {
+    for (std::uint32_t& corner : triangle) {
+      if (corner >= mesh.positions.size()) continue;  // The builder refuses it.
+      corner = first_with.try_emplace(content(corner), corner).first->second;
+    }
   }
-  return assumed;
 }
 
 class AssimpScene {
@@ -126,15 +128,9 @@ class AssimpScene {
 
   Skin ReadSkin(const Instance& instance) {
     Skin skin{.scene_from_mesh_node = instance.scene_from_mesh};
-    glm::mat4 correction(1);
-    if (format_ == Format::kFbx) {
-      correction =
-          glm::inverse(SceneFromMeshAsAssimpAssumes(*instance.source, instance.scene_from_mesh)) *
-          instance.scene_from_mesh;
-    }
     for (unsigned i = 0; i < instance.mesh->mNumBones; ++i) {
       const aiBone& bone = *instance.mesh->mBones[i];
-      const glm::mat4 joint_from_mesh = ToGlm(bone.mOffsetMatrix) * correction;
+      const glm::mat4 joint_from_mesh = ToGlm(bone.mOffsetMatrix);
       const int joint =
           FindJoint(bone, instance.scene_from_mesh * glm::inverse(joint_from_mesh)[3]);
       if (joint < 0) {
@@ -148,7 +144,6 @@ class AssimpScene {
 
   void AddMesh(const Instance& instance, const Skin& skin) {
     const aiMesh& source = *instance.mesh;
-    builder_.CheckVertexCount(source.mNumVertices);
     Mesh mesh{.node = instance.node, .scene_from_mesh = instance.scene_from_mesh, .skin = &skin};
     for (unsigned i = 0; i < source.mNumVertices; ++i) {
       mesh.positions.push_back(glm::make_vec3(&source.mVertices[i].x));
@@ -167,6 +162,7 @@ class AssimpScene {
             {face.mIndices[0], face.mIndices[corner - 1], face.mIndices[corner]});
       }
     }
+    WeldCorners(mesh);
     builder_.AddMesh(mesh);
   }
 

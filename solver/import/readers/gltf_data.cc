@@ -4,6 +4,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -208,7 +209,8 @@ void GltfData::ApplySparse(const Json& accessor, std::size_t width, std::vector<
                    {FindComponentType(accessor), count, width, SizeOf(values, "byteOffset")});
   const std::size_t element_count = numbers.size() / width;
   for (std::size_t i = 0; i < count; ++i) {
-    if (!(indices[i] >= 0 && indices[i] < static_cast<double>(element_count))) {
+    if (std::isnan(indices[i]) || indices[i] < 0 ||
+        indices[i] >= static_cast<double>(element_count)) {
       throw Refusal("a sparse glTF accessor has an index out of range");
     }
     std::copy_n(&replacements[i * width], width,

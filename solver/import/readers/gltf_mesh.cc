@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <numeric>
@@ -16,7 +17,7 @@ constexpr std::size_t kTriangleStrip = 5;
 constexpr std::size_t kTriangleFan = 6;
 
 std::uint32_t ToIndex(double number) {
-  if (!(number >= 0 && number <= std::numeric_limits<std::uint32_t>::max())) {
+  if (std::isnan(number) || number < 0 || number > std::numeric_limits<std::uint32_t>::max()) {
     throw Refusal("a glTF mesh holds an index out of range");
   }
   return static_cast<std::uint32_t>(number);

@@ -138,8 +138,8 @@ void ModelBuilder::BindSkins(const std::vector<Skin>& skins) {
   std::vector<const Skin*> largest_first;
   largest_first.reserve(skins.size());
   for (const Skin& skin : skins) largest_first.push_back(&skin);
-  std::ranges::stable_sort(largest_first, std::greater{},
-                           [](const Skin* skin) { return skin->joints.size(); });
+  std::ranges::sort(largest_first, {},
+                    [](const Skin* skin) { return std::pair(-std::ssize(skin->joints), skin); });
   for (const Skin* skin : largest_first) {
     for (const int joint : skin->joints) model_.nodes[joint].is_joint = true;
     if (skin->joint_from_mesh.empty()) continue;

@@ -1,5 +1,5 @@
-#ifndef SINEW_SOLVER_IMPORT_HELPER_CONFINE_H_
-#define SINEW_SOLVER_IMPORT_HELPER_CONFINE_H_
+#ifndef SINEW_SOLVER_IMPORT_READERS_CONFINE_H_
+#define SINEW_SOLVER_IMPORT_READERS_CONFINE_H_
 
 #include "solver/import/include/sinew/import.h"
 
@@ -11,4 +11,4 @@ bool ConfineProcess(const ImportLimits& limits);
 
 }  // namespace sinew::import
 
-#endif  // SINEW_SOLVER_IMPORT_HELPER_CONFINE_H_
+#endif  // SINEW_SOLVER_IMPORT_READERS_CONFINE_H_

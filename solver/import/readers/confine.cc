@@ -1,9 +1,10 @@
-#include "solver/import/helper/confine.h"
+#include "solver/import/readers/confine.h"
 
 #include <seccomp.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <cstdlib>
@@ -23,7 +24,7 @@ constexpr int kBackgroundNiceness = 10;
 void LowerLimit(int resource, rlim_t value) {
   rlimit limit{};
   if (getrlimit(resource, &limit) != 0) std::abort();
-  if (value < limit.rlim_cur) limit.rlim_cur = value;
+  limit.rlim_cur = std::min(limit.rlim_cur, value);
   limit.rlim_max = limit.rlim_cur;
   if (setrlimit(resource, &limit) != 0) std::abort();
 }
