@@ -175,6 +175,11 @@ class StreamPublisher final : public Publisher {
     if (!response.last_rejection().empty()) state_.last_rejection = response.last_rejection();
     stream_.counted = response;
 
+    for (const v1::Avatar& avatar : response.avatars()) {
+      stream_.driven.insert(avatar.name());
+      caller_.session->kept().Replace(avatar);
+      if (options_.reconnect) rigs_.Want(avatar.rig());
+    }
     for (const v1::LostAvatar& lost : response.lost()) OnLost(lost);
     // A missing avatar stays the error from one attempt to the next, until a frame gets through.
     const bool cured = response.accepted_frames() > 0 || !absl::IsNotFound(state_.error);

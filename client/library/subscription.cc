@@ -77,6 +77,13 @@ class StreamSubscription final : public Subscription {
     std::unique_lock lock(mutex_);
     call_ = call.get();
     state_.credits = CreditsFor({}, options_.spare_credits);
+    if (was_connected_ && selection_.avatars_size() != 1) {
+      // A first selection is refused if one of its avatars is missing, and the others should not
+      // wait for that one. Without credits, nothing is sent for this stand-in.
+      v1::SubscribePosesRequest request;
+      *request.mutable_selection() = WithFullNames(SelectAvatar(kEveryId));
+      call->Send(request);
+    }
     SendSelection(state_.credits);
     lock.unlock();
     Receive(*call);
@@ -107,7 +114,7 @@ class StreamSubscription final : public Subscription {
     const std::scoped_lock lock(mutex_);
     std::set<std::string> missed;
     if (first_of_stream) {
-      state_.connected = true;
+      state_.connected = was_connected_ = true;
       state_.error = absl::OkStatus();
       missed = std::exchange(present_, {});
     }
@@ -168,6 +175,7 @@ class StreamSubscription final : public Subscription {
   SubscriptionState state_;
   std::set<std::string> present_;
   Call* call_ = nullptr;
+  bool was_connected_ = false;
 
   std::jthread thread_;
 };
