@@ -121,6 +121,10 @@ TEST_F(Bridge, NamesAnUnknownAvatarAndAModelThatIsNone) {
                     "notes.txt"));
 }
 
+TEST_F(Bridge, ATimedRunThatReachedNoDaemonFails) {
+  EXPECT_TRUE(Exits(RunBridge({"--avatar", "me", "--duration", "0.2"}), 1, "no daemon answers"));
+}
+
 TEST_F(Bridge, RefusesWrongUsage) {
   EXPECT_TRUE(Exits(RunBridge({}), 2, "--avatar"));
   EXPECT_TRUE(Exits(RunBridge({"--record", "-", "--rig", "model.vrm"}), 2, "--avatar"));

@@ -66,9 +66,11 @@ void AvatarLink::Send(const v1::TrackingFrame& frame) {
   if (publisher_) publisher_->Send(avatar_, frame);
 }
 
-void AvatarLink::Close() {
+absl::Status AvatarLink::Close() {
   const std::scoped_lock lock(mutex_);
-  if (publisher_ && publisher_->state().connected) publisher_->Close().IgnoreError();
+  if (!publisher_) return waiting_for_;
+  const PublisherState state = publisher_->state();
+  return state.connected ? publisher_->Close() : state.error;
 }
 
 absl::Status AvatarLink::failure() const {

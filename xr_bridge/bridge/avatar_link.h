@@ -26,8 +26,8 @@ class AvatarLink {
 
   // Never blocks. Frames are dropped while there is no connection.
   void Send(const v1::TrackingFrame& frame);
-  // Lets the daemon solve what was sent, if it is connected.
-  void Close();
+  // Lets the daemon solve what was sent. Returns why not, such as there being no connection.
+  absl::Status Close();
 
   // A fault that waiting will not cure.
   absl::Status failure() const;
@@ -42,7 +42,7 @@ class AvatarLink {
   std::string avatar_;
   std::optional<ModelFile> model_;
   mutable std::mutex mutex_;
-  absl::Status waiting_for_;
+  absl::Status waiting_for_ = absl::UnavailableError("no daemon answers yet");
   absl::Status failure_;
   std::unique_ptr<Publisher> publisher_;
   std::jthread connecting_;

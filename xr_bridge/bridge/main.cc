@@ -133,7 +133,7 @@ class Bridge : public Command {
   absl::Status RunHeadless() {
     RuntimeSource source(options_, pace());
     // A bridge to an avatar waits for its runtime. A plain recording is wanted now.
-    const absl::Status opened = source.Open();
+    absl::Status opened = source.Open();
     if (!opened.ok() && (!link_ || !absl::IsUnavailable(opened))) return opened;
     return RunRelay(source, StopRequested);
   }

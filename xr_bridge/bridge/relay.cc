@@ -32,7 +32,9 @@ absl::Status Relay::Run(SampleSource& source, std::optional<std::chrono::duratio
     if (link_) status.Update(link_->failure());
   }
 
-  if (link_) link_->Close();
+  // A stop while the daemon is away is no failure. A timed run that ends so has not done its job.
+  const absl::Status closed = link_ ? link_->Close() : absl::OkStatus();
+  if (is_over()) status.Update(closed);
   if (status.ok() && !last_sample_ && (recording_ || duration)) {
     return absl::UnavailableError(
         absl::StrCat("nothing was sampled: ", latest_.problem().message()));

@@ -173,14 +173,14 @@ XrResult GetInstanceProcAddr(XrInstance /*instance*/, const char* name,
   return *function ? XR_SUCCESS : XR_ERROR_FUNCTION_UNSUPPORTED;
 }
 
-}  // namespace
-
 struct RuntimeOffer {
   xr::loader::Header header;
   std::uint32_t interface_version;
   XrVersion api_version;
   PFN_xrGetInstanceProcAddr get_proc_addr;
 };
+
+}  // namespace
 
 // With no file named, it follows the default script.
 Script& TheScript() {
