@@ -1,0 +1,179 @@
+#include "bench/load/rows.h"
+
+#include <absl/strings/str_format.h>
+
+#include <array>
+#include <cstdio>
+#include <thread>
+
+#include "server/base/clock.h"
+#include "server/base/process_usage.h"
+#include "server/base/status_macros.h"
+
+namespace sinew::load {
+namespace {
+
+using absl::StrFormat;
+
+void PrintRow(const std::string& work, const std::string& target, const std::string& measured,
+              const std::string& beside = "") {
+  absl::PrintF("| %s | %s | %s | %s |\n", work, target, measured, beside);
+  std::fflush(stdout);
+}
+
+std::string Describe(const Figures& figures) {
+  return StrFormat("p50 %.2f ms, p99 %.2f ms, %.1f%% delivered, %.0f%% of a core", figures.p50_ms,
+                   figures.p99_ms, 100 * figures.delivered, 100 * figures.cpu_cores);
+}
+
+absl::Status Compare(const Plan& plan, const Traffic& traffic, const char* work,
+                     const char* target) {
+  const absl::StatusOr<Trial> trial = RunTrial(plan, traffic, {.with_relay = true});
+  RETURN_IF_FAILED(trial);
+  PrintRow(work, target, Describe(trial->daemon), "Relay: " + Describe(trial->relay));
+  return absl::OkStatus();
+}
+
+absl::Status OneAvatar(const Plan& plan) {
+  const absl::StatusOr<Trial> trial = RunTrial(plan, {}, {.with_relay = true});
+  RETURN_IF_FAILED(trial);
+  PrintRow("One avatar, publish to subscriber, median", "1.25 times the relay",
+           StrFormat("%.2f times: %.0f µs", trial->p50_ratio, 1000 * trial->daemon.p50_ms),
+           StrFormat("Relay: %.0f µs", 1000 * trial->relay.p50_ms));
+  PrintRow("Its solve, with cold caches, mean", "", StrFormat("%.1f µs", trial->solve_us));
+  return absl::OkStatus();
+}
+
+absl::Status OwnStreams(const Plan& plan) {
+  return Compare(plan, {.avatars = 128}, "128 avatars on their own streams, one subscriber",
+                 "p99 under 5 ms");
+}
+
+absl::Status Batches(const Plan& plan) {
+  return Compare(plan, {.avatars = 256, .avatars_per_publisher = 32},
+                 "256 avatars from 8 batching publishers, one subscriber",
+                 "p99 under 11 ms, one core");
+}
+
+absl::Status FullRoom(const Plan& plan) {
+  return Compare(plan, {.avatars = 64, .subscribers = 64},
+                 "A room of 64 publishers and 64 subscribers", "p99 under 20 ms");
+}
+
+absl::Status CompactPoses(const Plan& plan) {
+  Traffic traffic{.avatars = 32, .avatars_per_publisher = 32};
+  traffic.format.set_space(v1::POSE_SPACE_NORMALISED);
+  const Plan once{.seconds = plan.seconds, .rounds = 1};
+  const absl::StatusOr<Trial> floats = RunTrial(once, traffic);
+  RETURN_IF_FAILED(floats);
+  traffic.format.set_encoding(v1::POSE_ENCODING_COMPACT);
+  const absl::StatusOr<Trial> compact = RunTrial(once, traffic);
+  RETURN_IF_FAILED(compact);
+  PrintRow("Compact pose, 55 bones, mean", "200 bytes",
+           StrFormat("%.0f bytes; its whole frame %.0f", compact->daemon.compact_bytes,
+                     compact->daemon.pose_bytes),
+           StrFormat("A frame of floats: %.0f bytes", floats->daemon.pose_bytes));
+  return absl::OkStatus();
+}
+
+absl::Status Idling(const Plan& plan) {
+  const absl::StatusOr<Stage> stage = Stage::Create();
+  RETURN_IF_FAILED(stage);
+  RETURN_IF_FAILED(stage->AddAvatars({}));
+  const double seconds = plan.seconds * plan.rounds;
+  const double cpu_before = server::CpuSeconds(stage->pid());
+  std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+  PrintRow(
+      "An idle daemon with one avatar and one client", "Under 40 MB and 0.1% CPU",
+      StrFormat("%.1f MB, %.3f%%", static_cast<double>(server::ResidentBytes(stage->pid())) / 1e6,
+                100 * (server::CpuSeconds(stage->pid()) - cpu_before) / seconds));
+  return absl::OkStatus();
+}
+
+absl::Status Registering(const Plan& plan) {
+  const absl::StatusOr<Stage> stage = Stage::Create();
+  RETURN_IF_FAILED(stage);
+  Traffic traffic{.avatars = 16};
+  RETURN_IF_FAILED(stage->AddAvatars(traffic));
+  const Figures calm = stage->Drive(traffic, plan.seconds * plan.rounds);
+  absl::Status status;
+  std::vector<double> seconds;
+  traffic.meanwhile = [&] {
+    v1::RigOverrides overrides;  // Another each time, so that the daemon cannot know the rig.
+    overrides.set_min_limb_length(0.03F + 1e-6F * static_cast<float>(seconds.size()));
+    const std::int64_t start_ns = server::MonotonicNs();
+    status.Update(stage->client().RegisterRig(plan.model, "", overrides).status());
+    seconds.push_back(server::ToSeconds(server::MonotonicNs() - start_ns));
+  };
+  const Figures busy = stage->Drive(traffic, plan.seconds * plan.rounds);
+  RETURN_IF_FAILED(status);
+  PrintRow(StrFormat("Registering a %.1f MB model, median",
+                     static_cast<double>(plan.model.size()) / 1e6),
+           "0.5 s for 3 MB", StrFormat("%.2f s", Quantile(seconds, 0.5)));
+  PrintRow("16 avatars while models are registered without pause", "No effect", Describe(busy),
+           "Before: " + Describe(calm));
+  return absl::OkStatus();
+}
+
+absl::Status MoreAvatars(const Plan& plan) {
+  std::vector<double> resident;
+  for (const int avatars : {10, 100, 300, 1000}) {
+    const absl::StatusOr<Trial> trial = RunTrial({.seconds = plan.seconds, .rounds = 1},
+                                                 {.avatars = avatars, .avatars_per_publisher = 50});
+    RETURN_IF_FAILED(trial);
+    resident.push_back(trial->daemon.resident_bytes);
+    PrintRow(StrFormat("%d avatars in batches of up to 50, one subscriber", avatars), "",
+             Describe(trial->daemon),
+             StrFormat("%.1f µs a solve, %.1f MB", trial->solve_us, resident.back() / 1e6));
+  }
+  PrintRow("Memory for each streaming avatar, from 10 to 1,000", "64 KB",
+           StrFormat("%.1f KB", (resident.back() - resident.front()) / 990 / 1e3));
+  return absl::OkStatus();
+}
+
+absl::Status MoreJoints(const Plan& plan) {
+  for (const int joints : {65, 200, 650}) {
+    const absl::StatusOr<Trial> trial =
+        RunTrial({.seconds = plan.seconds, .rounds = 1},
+                 {.avatars = 100, .avatars_per_publisher = 50}, {.extra_nodes = joints - 65});
+    RETURN_IF_FAILED(trial);
+    PrintRow(
+        StrFormat("100 avatars of %d joints, those past 65 being hair", joints), "",
+        Describe(trial->daemon),
+        StrFormat("%.1f µs a solve, %.1f MB", trial->solve_us, trial->daemon.resident_bytes / 1e6));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status MoreLoops(const Plan& plan) {
+  for (const int loops : {1, 2}) {
+    const absl::StatusOr<Trial> trial =
+        RunTrial({.seconds = plan.seconds, .rounds = 1},
+                 {.rooms = 8, .avatars = 100, .avatars_per_publisher = 100}, {.loops = loops});
+    RETURN_IF_FAILED(trial);
+    PrintRow(StrFormat("8 rooms of 100 avatars, `--loops %d`", loops), "", Describe(trial->daemon));
+  }
+  return absl::OkStatus();
+}
+
+constexpr auto kMeasurements = std::to_array<Measurement>({{"one", OneAvatar},
+                                                           {"streams", OwnStreams},
+                                                           {"batches", Batches},
+                                                           {"room", FullRoom},
+                                                           {"compact", CompactPoses},
+                                                           {"idle", Idling},
+                                                           {"register", Registering},
+                                                           {"avatars", MoreAvatars},
+                                                           {"joints", MoreJoints},
+                                                           {"loops", MoreLoops}});
+
+}  // namespace
+
+std::span<const Measurement> Measurements() { return kMeasurements; }
+
+void PrintHeading() {
+  PrintRow("Work, at 90 Hz", "Target", "Measured", "Beside it");
+  PrintRow("---", "---", "---", "---");
+}
+
+}  // namespace sinew::load

@@ -1,0 +1,195 @@
+#include "bench/load/traffic.h"
+
+#include <google/protobuf/io/coded_stream.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <thread>
+
+#include "bench/load/wire.h"
+#include "server/base/clock.h"
+#include "server/base/messages.h"
+#include "server/base/process_usage.h"
+#include "sinew/convert_tracking.h"
+#include "sinew/names.h"
+#include "sinew/v1/stream.pb.h"
+#include "solver/mannequin/motion.h"
+
+namespace sinew::load {
+namespace {
+
+using server::kSecondNs;
+using server::MonotonicNs;
+
+constexpr std::int64_t kPeriodNs = kSecondNs / 90;
+
+const std::vector<v1::TrackingFrame>& Tour() {
+  static const std::vector<v1::TrackingFrame> tour = [] {
+    std::vector<v1::TrackingFrame> frames;
+    for (const TrackingFrame& frame : GenerateRecording(Motion::kTour)) {
+      ToProto(frame, frames.emplace_back());
+    }
+    return frames;
+  }();
+  return tour;
+}
+
+// Poses count if their frame was sent within the window. Only the wire's thread adds to it.
+struct Tally {
+  bool Add(std::int64_t sent_ns, std::int64_t now_ns) {
+    if (sent_ns < from_ns || sent_ns >= until_ns) return false;
+    latencies_ms.push_back(static_cast<double>(now_ns - sent_ns) / 1e6);
+    return true;
+  }
+
+  std::atomic<std::int64_t> from_ns = std::numeric_limits<std::int64_t>::max();
+  std::atomic<std::int64_t> until_ns = 0;
+  std::deque<double> latencies_ms;
+  double parsed = 0;
+  double pose_bytes = 0;
+  double compact_bytes = 0;
+};
+
+void ReadWhole(std::string_view message, Tally& tally) {
+  server::Scratch<v1::PoseBatch> batch;
+  if (!server::Parse(message, *batch).ok()) return;
+  const std::int64_t now_ns = MonotonicNs();
+  for (const v1::PoseUpdate& update : batch->updates()) {
+    if (!tally.Add(update.frame().time_ns(), now_ns)) continue;
+    ++tally.parsed;
+    tally.pose_bytes += static_cast<double>(message.size()) / batch->updates_size();
+    tally.compact_bytes += static_cast<double>(update.frame().compact().size());
+  }
+}
+
+// Subscribers beyond a room's first would be on other machines, so they only read the times.
+void ReadTimes(std::string_view message, Tally& tally) {
+  google::protobuf::io::CodedInputStream input(
+      reinterpret_cast<const std::uint8_t*>(message.data()), static_cast<int>(message.size()));
+  const auto next_field = [&] { return input.ReadTag() >> 3U; };
+  const std::int64_t now_ns = MonotonicNs();
+  for (int size = 0; next_field() != 0 && input.ReadVarintSizeAsInt(&size);) {
+    const int end = input.CurrentPosition() + size;
+    std::uint64_t sent_ns = 0;
+    if (next_field() == v1::PoseUpdate::kFrameFieldNumber && input.ReadVarintSizeAsInt(&size) &&
+        next_field() == v1::PoseFrame::kTimeNsFieldNumber && input.ReadVarint64(&sent_ns)) {
+      tally.Add(static_cast<std::int64_t>(sent_ns), now_ns);
+    }
+    input.Skip(end - input.CurrentPosition());
+  }
+}
+
+void Subscribe(Wire& wire, int room, const v1::PoseFormat& format, bool parses, Tally& tally) {
+  v1::SubscribePosesRequest request;
+  request.set_credits(1);
+  const std::string credit = request.SerializeAsString();
+  v1::AvatarSelection& all = *request.mutable_selection()->add_avatars();
+  all.set_avatar(AvatarName(Traffic::RoomId(room), kEveryId));
+  *all.mutable_format() = format;
+  const auto owed = std::make_shared<std::string>(request.SerializeAsString());
+  const auto pay = [owed](Stream& stream) {
+    if (!owed->empty() && stream.TryWrite(*owed)) owed->clear();
+  };
+  const auto read = [=, &tally](Stream& stream, std::string_view message) {
+    (parses ? ReadWhole : ReadTimes)(message, tally);
+    *owed = credit;
+    pay(stream);
+  };
+  wire.Open("SubscribePoses", {read, pay});
+}
+
+struct Sender {
+  // A frame whose stream is still busy is skipped, and shows as not delivered.
+  void Send(std::size_t tick) const {
+    server::Scratch<v1::PublishTrackingRequest> request;
+    for (std::size_t i = 0; i < avatars.size(); ++i) {
+      v1::AvatarFrame& frame = *request->add_frames();
+      frame.set_avatar(avatars[i]);
+      *frame.mutable_frame() = Tour()[(tick + 131 * (first + i)) % Tour().size()];
+    }
+    const std::int64_t now_ns = MonotonicNs();
+    for (v1::AvatarFrame& frame : *request->mutable_frames()) {
+      frame.mutable_frame()->set_time_ns(now_ns);
+    }
+    stream->TryWrite(request->SerializeAsString());
+  }
+
+  Stream* stream;
+  std::size_t first;
+  std::vector<std::string> avatars;
+};
+
+std::vector<Sender> Connect(Wire& wire, const Traffic& traffic, Tally& tally) {
+  std::vector<Sender> senders;
+  for (int room = 0; room < traffic.rooms; ++room) {
+    for (int i = 0; i < traffic.subscribers; ++i)
+      Subscribe(wire, room, traffic.format, i == 0, tally);
+    for (int i = 0; i < traffic.avatars; ++i) {
+      if (i % traffic.avatars_per_publisher == 0) {
+        senders.push_back({&wire.Open("PublishTracking", {}), static_cast<std::size_t>(i), {}});
+      }
+      senders.back().avatars.push_back(AvatarName(Traffic::RoomId(room), Traffic::AvatarId(i)));
+    }
+  }
+  return senders;
+}
+
+// Sends for `ticks` periods from `start_ns`, never catching up on more than one.
+void Pace(const std::vector<Sender>& senders, std::int64_t start_ns, std::int64_t ticks,
+          std::size_t& tick) {
+  for (std::int64_t period = 0; period < ticks; ++period, ++tick) {
+    for (std::int64_t i = 0; i < std::ssize(senders); ++i) {
+      const std::int64_t due_ns =
+          start_ns + period * kPeriodNs + i * kPeriodNs / std::ssize(senders);
+      const std::int64_t early_ns = due_ns - MonotonicNs();
+      if (early_ns < -kPeriodNs) continue;
+      std::this_thread::sleep_for(std::chrono::nanoseconds(early_ns));
+      senders[i].Send(tick);
+    }
+  }
+}
+
+}  // namespace
+
+double Quantile(std::vector<double> values, double share) {
+  if (values.empty()) return std::numeric_limits<double>::quiet_NaN();
+  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * (values.size() - 1));
+  std::ranges::nth_element(values, nth);
+  return *nth;
+}
+
+Figures Drive(const std::string& address, pid_t server, const Traffic& traffic, double seconds) {
+  Tally tally;
+  std::unique_ptr<Wire> wire = Wire::Create(address);
+  const std::vector<Sender> senders = Connect(*wire, traffic, tally);
+  std::size_t tick = 0;
+  const std::int64_t warm_up_ticks = 45 + std::ssize(senders) / 2 + traffic.subscribers;
+  Pace(senders, MonotonicNs(), warm_up_ticks, tick);
+
+  const auto ticks = static_cast<std::int64_t>(seconds * 90);
+  const double cpu_before = server::CpuSeconds(server);
+  const std::int64_t start_ns = MonotonicNs();
+  tally.until_ns = start_ns + ticks * kPeriodNs;
+  tally.from_ns = start_ns;
+  std::jthread disturber([&] {
+    while (traffic.meanwhile && MonotonicNs() < tally.until_ns) traffic.meanwhile();
+  });
+  Pace(senders, start_ns, ticks, tick);
+  Figures figures{.cpu_cores = (server::CpuSeconds(server) - cpu_before) / seconds,
+                  .resident_bytes = static_cast<double>(server::ResidentBytes(server))};
+  Pace(senders, tally.until_ns, 20, tick);  // The last poses arrive under the same load.
+  wire.reset();
+
+  const std::vector<double> latencies(tally.latencies_ms.begin(), tally.latencies_ms.end());
+  figures.p50_ms = Quantile(latencies, 0.5);
+  figures.p99_ms = Quantile(latencies, 0.99);
+  figures.delivered =
+      static_cast<double>(latencies.size()) /
+      static_cast<double>(ticks * traffic.rooms * traffic.avatars * traffic.subscribers);
+  figures.pose_bytes = tally.pose_bytes / tally.parsed;
+  figures.compact_bytes = tally.compact_bytes / tally.parsed;
+  return figures;
+}
+
+}  // namespace sinew::load
