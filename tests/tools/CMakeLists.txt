@@ -1,0 +1,3 @@
+sinew_test(tools_test FOLDERS .
+  LINK sinew_contact_sheet sinew_import sinew_mannequin PkgConfig::stb
+  NEEDS sinew sinew-demo sinew_generate sinew_sheet)

@@ -1,0 +1,34 @@
+#include <gtest/gtest.h>
+
+#include <filesystem>
+
+#include "tests/support/paths.h"
+#include "tests/support/process.h"
+
+namespace sinew::test {
+namespace {
+
+TEST(Demo, EndsByItselfWithAReportAndLeavesNothingBehind) {
+  const ScratchDir scratch;
+  const Outcome outcome = RunToEnd({Program("sinew-demo"), "--seconds", "0.2"},
+                                   {.environment = {"TMPDIR=" + scratch.path().string()}});
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  for (const char* subscriber : {"Subscriber 1", "Subscriber 2"}) {
+    const std::size_t start = outcome.out.find(subscriber);
+    ASSERT_NE(start, std::string::npos) << outcome;
+    EXPECT_LT(outcome.out.find("Hz, latency", start), outcome.out.find('\n', start)) << outcome;
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
+}
+
+TEST(Demo, CleansUpAfterCtrlC) {
+  const ScratchDir scratch;
+  Process demo({Program("sinew-demo"), "--seconds", "1000"},
+               {.environment = {"TMPDIR=" + scratch.path().string()}});
+  ASSERT_TRUE(demo.WaitForOutput("Created")) << demo.err();
+  EXPECT_EQ(demo.Stop(SIGINT), 0) << demo.err();
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
+}
+
+}  // namespace
+}  // namespace sinew::test

@@ -1,0 +1,61 @@
+#include "tools/demo/cast.h"
+
+#include <absl/strings/str_format.h>
+
+#include <array>
+
+#include "sinew/convert_geometry.h"
+#include "sinew/convert_tracking.h"
+#include "solver/mannequin/mannequin.h"
+#include "solver/mannequin/motion.h"
+
+namespace sinew {
+namespace {
+
+struct Performer {
+  const char* name;
+  Motion motion;
+  Vec3 place;
+  float heading;  // Degrees to the left of -Z.
+};
+
+constexpr auto kCast = std::to_array<Performer>({
+    {"walker", Motion::kWalk, {kWalkRadius, 0, -2.6F}, 0},
+    {"greeter", Motion::kWave, {-0.2F, 0, 0.3F}, 180},
+    {"knight", Motion::kSwordplay, {1.7F, 0, 0}, 140},
+    {"gymnast", Motion::kReach, {-1.9F, 0, -0.1F}, 200},
+});
+
+}  // namespace
+
+absl::Status CreateCast(const Client& client) {
+  const absl::StatusOr<v1::Rig> rig = client.RegisterRig(MakeMannequinGlb(), "Mannequin");
+  if (!rig.ok()) return rig.status();
+  absl::PrintF("Registered the mannequin: %d bones, eyes at %.2f m.\n", rig->bones_size(),
+               rig->eye_height());
+  for (const Performer& performer : kCast) {
+    v1::Avatar state;
+    const Quat turn = glm::angleAxis(glm::radians(performer.heading), Vec3(0, 1, 0));
+    ToProto(Transform{performer.place, turn}, *state.mutable_origin());
+    state.mutable_calibration()->set_eye_height(kMannequinEyeHeight);
+    const absl::StatusOr<v1::Avatar> avatar =
+        client.CreateAvatar(performer.name, rig->name(), state);
+    if (!avatar.ok()) return avatar.status();
+  }
+  absl::PrintF("Created %d avatars, each driven by a generated headset and two hands.\n",
+               kCast.size());
+  return absl::OkStatus();
+}
+
+v1::PublishTrackingRequest CastTracking(double seconds, std::int64_t time_ns) {
+  v1::PublishTrackingRequest batch;
+  for (const Performer& performer : kCast) {
+    v1::AvatarFrame& entry = *batch.add_frames();
+    entry.set_avatar(performer.name);
+    ToProto(GenerateTracking(performer.motion, seconds), *entry.mutable_frame());
+    entry.mutable_frame()->set_time_ns(time_ns);
+  }
+  return batch;
+}
+
+}  // namespace sinew

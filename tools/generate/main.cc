@@ -1,0 +1,55 @@
+#include "client/command_line/command_line.h"
+#include "client/recording/recording.h"
+#include "sinew/convert_tracking.h"
+#include "solver/mannequin/mannequin.h"
+#include "solver/mannequin/motion.h"
+
+namespace sinew {
+namespace {
+
+absl::Status WriteTracking(const std::string& path, Motion motion) {
+  absl::StatusOr<RecordingWriter> writer = RecordingWriter::Create(path);
+  if (!writer.ok()) return writer.status();
+  v1::TrackingFrame message;
+  for (const TrackingFrame& frame : GenerateRecording(motion)) {
+    ToProto(frame, message);
+    if (absl::Status written = writer->Write(message); !written.ok()) return written;
+  }
+  return writer->Commit();
+}
+
+class Generate : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    std::vector<std::string> motions;
+    motions.reserve(kMotions.size());
+    for (const Motion motion : kMotions) motions.emplace_back(MotionName(motion));
+    flags.Add("--model", &model_path_, "Where to write the mannequin").ValueName("GLB");
+    flags.Add("--tracking", &tracking_path_, "Where to write a recording").ValueName("TRACKING");
+    flags.Add("--motion", &motion_, "What the recording shows").OneOf(motions);
+  }
+
+  absl::Status Run() override {
+    if (model_path_ == tracking_path_) return UsageError("give --model, --tracking or one of each");
+    absl::Status status;
+    if (!model_path_.empty()) status.Update(WriteWholeFile(model_path_, MakeMannequinGlb()));
+    if (!tracking_path_.empty())
+      status.Update(WriteTracking(tracking_path_, *MotionFromName(motion_)));
+    return status;
+  }
+
+ private:
+  std::string model_path_;
+  std::string tracking_path_;
+  std::string motion_{MotionName(Motion::kTour)};
+};
+
+}  // namespace
+}  // namespace sinew
+
+int main(int argc, char** argv) {
+  sinew::Generate command;
+  return sinew::RunProgram({"sinew_generate", "Write the demo's mannequin and tracking to files",
+                            "sinew_generate --model mannequin.glb --tracking tour.jsonl"},
+                           command, argc, argv);
+}
