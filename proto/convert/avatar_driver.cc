@@ -31,6 +31,15 @@ FrameFault AvatarDriver::Solve(const v1::TrackingFrame& frame) {
 
 void AvatarDriver::Rest() { solver_.RestPose(pose_); }
 
+void AvatarDriver::Show(const NormalisedPose& pose, std::int64_t time_ns) {
+  const AvatarConfig& config = solver_.config();
+  Transform origin = tracking_.game.origin.value_or(config.game.origin.value_or(Transform{}));
+  origin.orientation = glm::normalize(origin.orientation);
+  ApplyPose(*solver_.rig(), pose, origin, config.settings.scale.value_or(pose_.body_scale), pose_);
+  pose_.time_ns = time_ns;
+  pose_.tracking_lost = false;
+}
+
 void AvatarDriver::WriteLayout(const v1::PoseFormat& format, v1::Layout& layout) const {
   layout.Clear();
   WriteJoints(*solver_.rig(), format, layout);
@@ -40,6 +49,7 @@ void AvatarDriver::WriteLayout(const v1::PoseFormat& format, v1::Layout& layout)
 void AvatarDriver::WriteFrame(const v1::PoseFormat& format, v1::PoseFrame& frame) const {
   frame.Clear();
   WritePose(*solver_.rig(), pose_, format, frame);
+  frame.set_discontinuities(pose_.discontinuities + cuts_);
 
   const GameState& standing = solver_.config().game;
   if (const auto& gaze = tracking_.game.gaze ? tracking_.game.gaze : standing.gaze) {

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "sinew/convert_geometry.h"
-#include "solver/rig/measured_rig.h"
 
 namespace sinew {
 namespace {
@@ -54,7 +53,7 @@ void WriteRigJoints(const Rig& rig, const v1::PoseFormat& format, v1::Layout& la
 
 // Fingers come after every bone that has children, so a parent's index is its bone's number.
 void WriteNormalisedJoints(const Rig& rig, const v1::PoseFormat& format, v1::Layout& layout) {
-  const PerBone<Vec3>& position = rig.measured().humanoid.position;
+  const PerBone<Vec3>& position = rig.t_pose();
   for (const Bone bone : kBones) {
     if (!IsListed(bone, format)) continue;
     v1::Joint& message = *layout.add_joints();
@@ -134,7 +133,6 @@ void WritePose(const Rig& rig, const Pose& pose, const v1::PoseFormat& format,
   } else {
     WriteRigSpace(rig, pose, format, frame);
   }
-  frame.set_discontinuities(pose.discontinuities);
   frame.set_tracking_lost(pose.tracking_lost);
   WriteHandReport(pose.hands[kLeft], *frame.mutable_left_hand());
   WriteHandReport(pose.hands[kRight], *frame.mutable_right_hand());

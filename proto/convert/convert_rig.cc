@@ -31,15 +31,49 @@ absl::StatusOr<Node> ReadNode(const v1::SkeletonNode& message, int index) {
               .is_joint = true};
 }
 
+absl::StatusOr<Bone> ReadBone(const std::string& name) {
+  if (const std::optional<Bone> bone = BoneFromName(name)) return *bone;
+  return absl::InvalidArgumentError("'" + name + "' is no canonical bone");
+}
+
+absl::Status ReadAxis(const v1::BoneAxis& message, RigOptions& options) {
+  const absl::StatusOr<Bone> bone = ReadBone(message.bone());
+  if (!bone.ok()) return bone.status();
+  const std::optional<Role> role = RoleFromName(message.role());
+  if (!role) {
+    return absl::InvalidArgumentError("'" + message.role() +
+                                      "' is none of the roles turn, bend, forward, side and twist");
+  }
+  RoleAxisOverride& entry = options.axis_overrides[*bone][*role];
+  if (message.has_axis()) entry.axis = FromProto(message.axis());
+  if (message.has_rest()) entry.rest = message.rest();
+  return absl::OkStatus();
+}
+
+void WriteAxes(const Rig& rig, Bone bone, v1::Rig& message) {
+  for (const Role role : kRoles) {
+    v1::BoneAxis& entry = *message.add_axes();
+    entry.set_bone(std::string(BoneName(bone)));
+    entry.set_role(std::string(RoleName(role)));
+    ToProto(rig.axis_map()[bone][role].axis, *entry.mutable_axis());
+    entry.set_rest(rig.axis_map()[bone][role].rest);
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<RigOptions> RigOptionsFromProto(const v1::RigOverrides& overrides) {
   RigOptions options;
   for (const v1::BoneMapping& mapping : overrides.bones()) {
-    const std::optional<Bone> bone = BoneFromName(mapping.bone());
-    if (!bone) return absl::InvalidArgumentError("'" + mapping.bone() + "' is no canonical bone");
+    const absl::StatusOr<Bone> bone = ReadBone(mapping.bone());
+    if (!bone.ok()) return bone.status();
     options.bone_overrides[*bone] = mapping.node();
   }
+  for (const v1::BoneAxis& axis : overrides.axes()) {
+    if (absl::Status status = ReadAxis(axis, options); !status.ok()) return status;
+  }
+  if (overrides.has_min_limb_length()) options.min_limb_length = overrides.min_limb_length();
+  options.map_by_structure = !overrides.disable_structure();
   return options;
 }
 
@@ -66,6 +100,8 @@ void ToProto(const Rig& rig, v1::Rig& message) {
     v1::BoneMapping& mapping = *message.add_bones();
     mapping.set_bone(std::string(BoneName(bone)));
     mapping.set_node(rig.nodes()[*node].name);
+    mapping.set_found_by(std::string(BoneTierName(*rig.TierOf(bone))));
+    WriteAxes(rig, bone, message);
   }
   for (const std::string& warning : rig.warnings()) message.add_warnings(warning);
 }

@@ -1,10 +1,36 @@
+#include <cmath>
 #include <utility>
 
 #include "server/service/methods.h"
+#include "server/streams/room.h"
 #include "server/streams/stream_calls.h"
 
 namespace sinew::server {
 namespace {
+
+absl::Status PlayAction(AvatarRegistry& avatars, const Caller& caller,
+                        const v1::PlayActionRequest& request) {
+  constexpr float kMaxSeconds = 1e6;
+  const absl::StatusOr<std::shared_ptr<Room>> found = avatars.RoomOf(caller, request.name());
+  RETURN_IF_FAILED(found);
+  const float seconds = request.duration_seconds();
+  if (std::isnan(seconds) || seconds < 0 || seconds > kMaxSeconds) {
+    return absl::InvalidArgumentError("duration_seconds is not between 0 and 1,000,000");
+  }
+  std::optional<Performance> performance;
+  if (!request.action().empty()) {
+    const absl::StatusOr<Action> action = FindAction(request.action());
+    RETURN_IF_FAILED(action);
+    performance = {.action = *action, .start_ns = MonotonicNs()};
+    if (seconds > 0) performance->end_ns = performance->start_ns + ToNs(seconds);
+  }
+  const Room::Access room(**found);
+  LiveAvatar* avatar = room->Find(request.name());
+  if (!avatar) return absl::NotFoundError("there is no avatar " + request.name());
+  avatar->Perform(performance);
+  room->Attend(*avatar);
+  return absl::OkStatus();
+}
 
 void AddStreamMethods(Daemon& daemon, Methods& methods) {
   const Abandon abandon = [&daemon](const std::string& name) {
@@ -46,6 +72,8 @@ void AddAvatarMethods(Daemon& daemon, Methods& methods) {
                                             [&avatars](const Caller& caller, const auto& request) {
                                               return avatars.Delete(caller, request.name());
                                             });
+  methods.AddUnary<v1::PlayActionRequest>("PlayAction", {Scope::kPublish},
+                                          std::bind_front(&PlayAction, std::ref(avatars)));
   AddStreamMethods(daemon, methods);
 }
 

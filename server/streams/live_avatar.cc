@@ -36,6 +36,10 @@ void LiveAvatar::Change(AvatarChange change) {
   if (publisher_) publisher_->OnChanged(*this);
 }
 
+void LiveAvatar::Perform(const std::optional<Performance>& performance) {
+  if (puppet_.Perform(performance)) Announce(MonotonicNs(), MonotonicNs());
+}
+
 void LiveAvatar::TakeOver(AvatarPublisher& publisher) {
   if (AvatarPublisher* earlier = std::exchange(publisher_, &publisher)) {
     earlier->OnLost(*this, absl::AbortedError("another publisher took over " + record_->name()));
@@ -107,7 +111,7 @@ void LiveAvatar::Encode(Rendition& rendition) const {
   frame.set_layout_id(rendition.layout_id);
   frame.set_sequence(sequence_);
   frame.set_daemon_time_ns(solved_ns_);
-  if (!puppet_.is_tracked()) frame.set_tracking_lost(true);
+  if (!puppet_.is_driven()) frame.set_tracking_lost(true);
   batch->SerializeToString(&rendition.encoded);
 }
 
@@ -124,11 +128,12 @@ void LiveAvatar::AppendLayout(const Rendition& rendition, std::string& batch) co
 void LiveAvatar::WriteStatus(v1::AvatarStatus& status) const {
   status.set_name(record_->name());
   status.set_publishing(publisher_ != nullptr);
-  status.set_tracking_lost(!puppet_.is_tracked() || puppet_.driver().pose().tracking_lost);
+  status.set_tracking_lost(!puppet_.is_driven() || puppet_.driver().pose().tracking_lost);
   status.set_subscribers(followers_.size());
   status.set_frames_in(frames_in_);
   status.set_frames_rejected(frames_rejected_);
   status.set_solve_seconds(ToSeconds(solving_ns_));
+  if (puppet_.performance()) status.set_action(std::string(puppet_.performance()->action.name));
 }
 
 bool LiveAvatar::IsWithinRate(std::int64_t now_ns, std::int64_t max_rate_hz) {

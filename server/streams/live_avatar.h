@@ -52,6 +52,7 @@ class LiveAvatar {
 
   const v1::Avatar& record() const { return *record_; }
   void Change(AvatarChange change);
+  void Perform(const std::optional<Performance>& performance);
 
   // The earlier publisher is told.
   void TakeOver(AvatarPublisher& publisher);

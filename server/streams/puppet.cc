@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "server/base/clock.h"
 #include "server/base/messages.h"
 #include "sinew/convert_geometry.h"
 
@@ -40,6 +41,7 @@ const char* Puppet::Follow(const v1::TrackingFrame& frame) {
   }
   publisher_time_ns_ = frame.time_ns();
   is_tracked_ = has_solved_ = true;
+  ShowPerformance(frame.time_ns());
   return nullptr;
 }
 
@@ -51,22 +53,47 @@ void Puppet::StartEpoch() {
 void Puppet::LoseTracking() { owes_frame_ |= std::exchange(is_tracked_, false); }
 
 bool Puppet::NeedsFrames() const {
-  return !is_tracked_ && has_solved_ && (owes_frame_ || driver_->solver().IsSettling());
+  if (is_tracked_) return false;
+  return performance_ || (has_solved_ && (owes_frame_ || driver_->solver().IsSettling()));
+}
+
+bool Puppet::Perform(std::optional<Performance> performance) {
+  performance_ = performance;
+  driver_->MarkDiscontinuity();
+  if (is_tracked_) return false;
+  Advance(0);
+  return true;
 }
 
 void Puppet::Advance(std::int64_t step_ns) {
   ApplyChange();
   owes_frame_ = false;
+  const std::int64_t time_ns =
+      std::min(driver_->pose().time_ns, std::numeric_limits<std::int64_t>::max() - step_ns) +
+      step_ns;
   if (has_solved_) {
     const TrackingFrame& last = driver_->tracking();
     Scratch<v1::TrackingFrame> frame;
-    frame->set_time_ns(std::min(last.time_ns, std::numeric_limits<std::int64_t>::max() - step_ns) +
-                       step_ns);
+    frame->set_time_ns(time_ns);
     frame->set_recentre_count(last.recentre_count);
     if (last.game.origin) ToProto(*last.game.origin, *frame->mutable_origin());
     has_solved_ = driver_->Solve(*frame) == FrameFault::kNone;
   }
   if (!has_solved_) driver_->Rest();
+  ShowPerformance(time_ns);
+}
+
+void Puppet::ShowPerformance(std::int64_t time_ns) {
+  if (!performance_) return;
+  const std::int64_t now_ns = MonotonicNs();
+  if (performance_->end_ns && now_ns >= *performance_->end_ns) {
+    performance_.reset();
+    driver_->MarkDiscontinuity();
+    return;
+  }
+  driver_->Show(PoseFromAction(*driver_->solver().rig(), performance_->action,
+                               ToSeconds(now_ns - performance_->start_ns)),
+                time_ns);
 }
 
 void Puppet::ApplyChange() {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "sinew/action.h"
 #include "sinew/avatar_driver.h"
 
 namespace sinew::server {
@@ -16,7 +17,14 @@ struct AvatarChange {
   bool changes_layout = false;
 };
 
-// Decides what moves an avatar: its publisher's frames or, when those stop, frames of its own.
+struct Performance {
+  Action action;
+  std::int64_t start_ns = 0;  // On the daemon's clock.
+  std::optional<std::int64_t> end_ns;
+};
+
+// Decides what moves an avatar: an action, its publisher's frames or, when those stop, frames of
+// its own.
 class Puppet {
  public:
   explicit Puppet(AvatarChange first);
@@ -30,11 +38,16 @@ class Puppet {
   void StartEpoch();
   void LoseTracking();
 
-  // Makes one frame, `step_ns` after the last. Only while it NeedsFrames.
+  // Starts an action, or with none stops it. Returns whether there is a new pose.
+  bool Perform(std::optional<Performance> performance);
+  const std::optional<Performance>& performance() const { return performance_; }
+
+  // Makes one frame, `step_ns` after the last.
   void Advance(std::int64_t step_ns);
   bool NeedsFrames() const;
 
   bool is_tracked() const { return is_tracked_; }
+  bool is_driven() const { return is_tracked_ || performance_; }
   const AvatarDriver& driver() const { return *driver_; }
   const v1::Avatar& record() const { return *record_; }  // The one that the pose follows.
   // Rises whenever the layout changes.
@@ -42,10 +55,12 @@ class Puppet {
 
  private:
   void ApplyChange();
+  void ShowPerformance(std::int64_t time_ns);
 
   std::shared_ptr<const v1::Avatar> record_;
   std::unique_ptr<AvatarDriver> driver_;
   std::optional<AvatarChange> waiting_change_;
+  std::optional<Performance> performance_;
   std::uint64_t layout_version_ = 0;
   std::optional<std::int64_t> publisher_time_ns_;  // Of this epoch's last frame.
   bool is_tracked_ = false;

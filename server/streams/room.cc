@@ -24,8 +24,7 @@ void Room::Put(AvatarChange change) {
   const std::string name = change.record->name();
   if (LiveAvatar* known = Find(name)) {
     known->Change(std::move(change));
-    KeepTicking(*known);
-    TickWithin(kWatchIntervalNs);  // A subscriber's rate may have held the new pose back.
+    Attend(*known);
     return;
   }
   LiveAvatar& avatar = avatars_.try_emplace(name, std::move(change), counters_).first->second;
@@ -53,6 +52,11 @@ void Room::KeepTicking(const LiveAvatar& avatar) {
   } else if (avatar.puppet().is_tracked() && !next_tick_ns_) {
     TickWithin(kWatchIntervalNs);
   }
+}
+
+void Room::Attend(const LiveAvatar& avatar) {
+  KeepTicking(avatar);
+  TickWithin(kWatchIntervalNs);
 }
 
 void Room::SendWhatIsDue() {

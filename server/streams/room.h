@@ -54,6 +54,8 @@ class Room : public std::enable_shared_from_this<Room> {
 
   // After anything that may leave an avatar to be watched for silence, or in need of frames.
   void KeepTicking(const LiveAvatar& avatar);
+  // After a change from outside, whose pose a subscriber's rate may also have held back.
+  void Attend(const LiveAvatar& avatar);
   Counters& counters() { return counters_; }
 
  private:

@@ -4,8 +4,8 @@
 #include <absl/status/status.h>
 
 #include <memory>
-#include <vector>
 
+#include "sinew/posing.h"
 #include "sinew/solver.h"
 #include "sinew/v1/pose.pb.h"
 
@@ -31,6 +31,13 @@ class AvatarDriver {
   // Shows the avatar standing at its origin, for while it has had no frame.
   void Rest();
 
+  // Shows this pose in place of the solved one, at the avatar's origin and scale, until the next
+  // Solve or Rest.
+  void Show(const NormalisedPose& pose, std::int64_t time_ns);
+
+  // Tells readers not to interpolate from earlier poses to later ones.
+  void MarkDiscontinuity() { ++cuts_; }
+
   // These overwrite the message, and leave the ids, names, sequence and daemon time empty.
   void WriteLayout(const v1::PoseFormat& format, v1::Layout& layout) const;
   void WriteFrame(const v1::PoseFormat& format, v1::PoseFrame& frame) const;
@@ -46,6 +53,7 @@ class AvatarDriver {
   Solver solver_;
   TrackingFrame tracking_;
   Pose pose_;
+  std::uint32_t cuts_ = 0;
   Expressions frame_expressions_;
   Expressions avatar_expressions_;
 };
