@@ -61,7 +61,8 @@ TEST(Mannequin, ReadsBackFromItsGlb) {
 TEST(GeneratedMotion, NeverJumpsEvenWhereItRepeats) {
   constexpr double kStep = 1.0 / 90;
   for (const Motion motion : kMotions) {
-    for (double seconds = 0; seconds < MotionSeconds(motion) + 1; seconds += kStep) {
+    for (int step = 0; step * kStep < MotionSeconds(motion) + 1; ++step) {
+      const double seconds = step * kStep;
       const TrackingFrame before = GenerateTracking(motion, seconds);
       const TrackingFrame after = GenerateTracking(motion, seconds + kStep);
       ASSERT_LT(glm::distance(before.head->pose.position, after.head->pose.position), 2 * kStep)
