@@ -57,14 +57,14 @@ class ReplayVerb : public DaemonCommand {
       SleepUnlessStopped(ReplayClock::Clock::now() + std::chrono::milliseconds(2));
     }
     ReplayClock clock;
-    const absl::Status played = input_.ForEachFrame([&](const v1::TrackingFrame& frame, auto&) {
+    absl::Status played = input_.ForEachFrame([&](const v1::TrackingFrame& frame, auto&) {
       if (!SleepUnlessStopped(clock.Due(frame.time_ns())) || publisher->state().ended) {
         return absl::CancelledError();
       }
       publisher->Send(avatar_, frame);
       return absl::OkStatus();
     });
-    const absl::Status closed = publisher->Close();
+    absl::Status closed = publisher->Close();
     if (!played.ok() && !absl::IsCancelled(played)) return played;
     state = publisher->state();
     if (closed.ok() && state.rejected_frames > 0) {

@@ -38,11 +38,10 @@ class DaemonCommand : public Command {
   void Declare(Flags& flags) final;
   absl::Status Run() final;
 
- protected:
+ private:
   virtual void DeclareOwn(Flags& flags) = 0;
   virtual absl::Status RunWith(const Client& client) = 0;
 
- private:
   DaemonFlags daemon_;
 };
 

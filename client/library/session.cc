@@ -88,7 +88,7 @@ absl::StatusOr<v1::Rig> Caller::Upload(const RigSource& source) const {
   const std::unique_ptr<Call> call = Open("RegisterRig", Patience::kLong);
   v1::Rig rig;
   std::size_t sent = 0;
-  const absl::Status status = Drive(*call, rig, [&](Call::Event event) {
+  absl::Status status = Drive(*call, rig, [&](Call::Event event) {
     if (event != Call::Event::kAllSent) return;
     request.set_chunk(model.substr(sent, kMaxChunkBytes));
     call->Send(request);
@@ -108,7 +108,7 @@ absl::StatusOr<v1::DownloadRigResponse> Caller::Download(const std::string& rig_
   call->CloseSend();
   v1::DownloadRigResponse piece;
   v1::DownloadRigResponse whole;
-  const absl::Status status = Drive(*call, piece, [&](Call::Event event) {
+  absl::Status status = Drive(*call, piece, [&](Call::Event event) {
     if (event != Call::Event::kMessage) return;
     if (piece.has_skeleton()) whole = piece;
     if (piece.has_chunk()) whole.mutable_chunk()->append(piece.chunk());

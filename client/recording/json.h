@@ -8,6 +8,7 @@
 
 #include <set>
 #include <string>
+#include <string_view>
 
 namespace google::protobuf {
 class Message;
@@ -18,6 +19,9 @@ namespace sinew {
 // On one line, with snake_case names and without zero values. Floats read back exactly.
 void AppendJson(const google::protobuf::Message& message, std::string& text);
 std::string ToJson(const google::protobuf::Message& message);
+
+// With its quotes.
+std::string JsonString(std::string_view text);
 
 // Indented, for people.
 std::string ToPrettyJson(const google::protobuf::Message& message);

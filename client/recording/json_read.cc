@@ -3,8 +3,8 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <google/protobuf/message.h>
-#include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,6 +12,7 @@
 #include <limits>
 #include <optional>
 #include <type_traits>
+#include <vector>
 
 #include "client/recording/json.h"
 
@@ -20,20 +21,21 @@ namespace {
 
 namespace pb = google::protobuf;
 
-absl::string_view TextOf(const rapidjson::Value& value) {
-  return value.IsString() ? absl::string_view(value.GetString(), value.GetStringLength()) : "";
-}
+struct JsonScalar {
+  absl::string_view text;
+  std::optional<bool> truth;
+};
 
 // The parser leaves numbers as text, as the mapping allows them in quotes too.
 template <typename Number>
-std::optional<Number> NumberOf(const rapidjson::Value& value) {
+std::optional<Number> NumberOf(const JsonScalar& value) {
   Number number{};
   if constexpr (std::is_same_v<Number, float>) {
-    if (absl::SimpleAtof(TextOf(value), &number)) return number;
+    if (absl::SimpleAtof(value.text, &number)) return number;
   } else if constexpr (std::is_same_v<Number, double>) {
-    if (absl::SimpleAtod(TextOf(value), &number)) return number;
+    if (absl::SimpleAtod(value.text, &number)) return number;
   } else {
-    if (absl::SimpleAtoi(TextOf(value), &number)) return number;
+    if (absl::SimpleAtoi(value.text, &number)) return number;
     // Languages without integers write 1e9, or a time with a fraction of a nanosecond.
     const double real = std::round(NumberOf<double>(value).value_or(NAN));
     if (real >= static_cast<double>(std::numeric_limits<Number>::min()) &&
@@ -44,21 +46,21 @@ std::optional<Number> NumberOf(const rapidjson::Value& value) {
   return std::nullopt;
 }
 
-std::optional<int> EnumOf(const rapidjson::Value& value, const pb::EnumDescriptor& type) {
+std::optional<int> EnumOf(const JsonScalar& value, const pb::EnumDescriptor& type) {
   // Every value starts as the first one does: "TRACKER_" of "TRACKER_UNSPECIFIED".
   const std::string& first = type.value(0)->name();
-  const std::string name = absl::AsciiStrToUpper(TextOf(value));
+  const std::string name = absl::AsciiStrToUpper(value.text);
   for (const std::string& full_name : {name, first.substr(0, first.rfind('_') + 1) + name}) {
     if (const auto* known = type.FindValueByName(full_name)) return known->number();
   }
   return NumberOf<int>(value);
 }
 
-std::optional<std::string> StringOf(const rapidjson::Value& value, bool base64) {
-  if (!value.IsString()) return std::nullopt;
-  std::string bytes(TextOf(value));
-  if (!base64 || absl::Base64Unescape(TextOf(value), &bytes) ||
-      absl::WebSafeBase64Unescape(TextOf(value), &bytes)) {
+std::optional<std::string> StringOf(const JsonScalar& value, bool base64) {
+  if (value.truth) return std::nullopt;
+  std::string bytes(value.text);
+  if (!base64 || absl::Base64Unescape(value.text, &bytes) ||
+      absl::WebSafeBase64Unescape(value.text, &bytes)) {
     return bytes;
   }
   return std::nullopt;
@@ -66,7 +68,7 @@ std::optional<std::string> StringOf(const rapidjson::Value& value, bool base64) 
 
 // Sets a singular field, or adds to a repeated one. Returns what was expected, or null if all went
 // well.
-const char* StoreScalar(const rapidjson::Value& value, const pb::FieldDescriptor& field,
+const char* StoreScalar(const JsonScalar& value, const pb::FieldDescriptor& field,
                         pb::Message& message) {
   using R = pb::Reflection;
   const auto store = [&](auto parsed, auto set, auto add, const char* expected) -> const char* {
@@ -88,8 +90,7 @@ const char* StoreScalar(const rapidjson::Value& value, const pb::FieldDescriptor
     case pb::FieldDescriptor::CPPTYPE_UINT64:
       return store(NumberOf<std::uint64_t>(value), &R::SetUInt64, &R::AddUInt64, "a count");
     case pb::FieldDescriptor::CPPTYPE_BOOL:
-      return store(value.IsBool() ? std::optional(value.GetBool()) : std::nullopt, &R::SetBool,
-                   &R::AddBool, "true or false");
+      return store(value.truth, &R::SetBool, &R::AddBool, "true or false");
     case pb::FieldDescriptor::CPPTYPE_ENUM:
       return store(EnumOf(value, *field.enum_type()), &R::SetEnumValue, &R::AddEnumValue,
                    "one of its enum's values");
@@ -107,65 +108,107 @@ const pb::FieldDescriptor* FindField(const pb::Descriptor& type, absl::string_vi
   return nullptr;
 }
 
-// The field's path grows as the fault is handed outwards.
-struct JsonFault {
-  std::string path;
-  std::string cause;
-};
-
-class JsonReader {
+// Fills a message from the parser's events. Each returns false to stop at a fault.
+class MessageFiller : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, MessageFiller> {
  public:
-  explicit JsonReader(std::set<std::string>* unknown_fields) : unknown_fields_(unknown_fields) {}
+  MessageFiller(pb::Message& message, std::set<std::string>* unknown_fields)
+      : root_(&message), unknown_fields_(unknown_fields) {}
 
-  std::optional<JsonFault> ReadMessage(const rapidjson::Value& object, pb::Message& message) const {
-    if (!object.IsObject()) return JsonFault{"", "must be a JSON object"};
-    const pb::Descriptor& type = *message.GetDescriptor();
-    for (auto member = object.MemberBegin(); member != object.MemberEnd(); ++member) {
-      const absl::string_view name = TextOf(member->name);
-      std::optional<JsonFault> fault;
-      if (const pb::FieldDescriptor* field = FindField(type, name)) {
-        fault = ReadField(member->value, *field, message);
-      } else if (unknown_fields_ == nullptr) {
-        fault = JsonFault{"", "is not a field of " + type.name()};
-      } else if (unknown_fields_->size() < kMaxUnknownFields) {
-        unknown_fields_->insert(absl::StrCat(type.name(), ".", absl::Utf8SafeCEscape(name)));
-      }
-      if (fault) {
-        fault->path =
-            absl::StrCat(absl::Utf8SafeCEscape(name), fault->path.empty() ? "" : ".", fault->path);
-        return fault;
-      }
-    }
-    return std::nullopt;
+  // The names are the parser's, which finds them without virtual calls.
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
+  bool Null() { return IsSkipping() || (!levels_.empty() && !levels_.back().in_list) || Store({}); }
+  bool Bool(bool truth) { return IsSkipping() || Store({.truth = truth}); }
+  bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    return IsSkipping() || Store({.text = {text, length}});
   }
+
+  bool StartObject() {
+    if (IsSkipping()) return ++skipped_depth_ > 0;
+    if (levels_.empty()) {
+      levels_.push_back({root_});
+      return true;
+    }
+    const auto [message, field, in_list] = levels_.back();
+    if (field->is_repeated() != in_list) return Refuse("must be a list");
+    if (field->cpp_type() != pb::FieldDescriptor::CPPTYPE_MESSAGE)
+      return Refuse("cannot be an object");
+    const pb::Reflection& reflection = *message->GetReflection();
+    levels_.push_back({in_list ? reflection.AddMessage(message, field)
+                               : reflection.MutableMessage(message, field)});
+    return true;
+  }
+
+  bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    constexpr std::size_t kMaxUnknownFields = 20;
+    if (skipped_depth_ > 0) return true;
+    const pb::Descriptor& type = *levels_.back().message->GetDescriptor();
+    levels_.back().field = FindField(type, {text, length});
+    if (levels_.back().field != nullptr) return true;
+    const std::string name = absl::Utf8SafeCEscape({text, length});
+    if (unknown_fields_ == nullptr) return Refuse("is not a field of " + type.name(), name);
+    if (unknown_fields_->size() < kMaxUnknownFields)
+      unknown_fields_->insert(type.name() + "." + name);
+    return true;
+  }
+
+  bool EndObject(rapidjson::SizeType /*members*/) {
+    if (skipped_depth_ > 0) return --skipped_depth_ >= 0;
+    levels_.pop_back();
+    return true;
+  }
+
+  bool StartArray() {
+    if (IsSkipping()) return ++skipped_depth_ > 0;
+    if (levels_.empty()) return Refuse("must be a JSON object");
+    Level& level = levels_.back();
+    if (!level.field->is_repeated() || level.in_list) return Refuse("cannot be a list");
+    level.in_list = true;
+    return true;
+  }
+
+  bool EndArray(rapidjson::SizeType /*elements*/) {
+    if (skipped_depth_ > 0) return --skipped_depth_ >= 0;
+    levels_.back().in_list = false;
+    return true;
+  }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
+
+  const absl::Status& fault() const { return fault_; }
 
  private:
-  static constexpr std::size_t kMaxUnknownFields = 20;
+  struct Level {
+    pb::Message* message;
+    const pb::FieldDescriptor* field = nullptr;  // Whose value comes next; null if it is unknown.
+    bool in_list = false;
+  };
 
-  std::optional<JsonFault> ReadField(const rapidjson::Value& value,
-                                     const pb::FieldDescriptor& field, pb::Message& message) const {
-    if (value.IsNull()) return std::nullopt;
-    if (!field.is_repeated()) return ReadValue(value, field, message);
-    if (!value.IsArray()) return JsonFault{"", "must be a list"};
-    for (const rapidjson::Value& element : value.GetArray()) {
-      if (auto fault = ReadValue(element, field, message)) return fault;
-    }
-    return std::nullopt;
+  bool IsSkipping() const { return !levels_.empty() && levels_.back().field == nullptr; }
+
+  bool Store(const JsonScalar& value) {
+    if (levels_.empty()) return Refuse("must be a JSON object");
+    const auto [message, field, in_list] = levels_.back();
+    if (field->is_repeated() != in_list) return Refuse("must be a list");
+    if (field->cpp_type() == pb::FieldDescriptor::CPPTYPE_MESSAGE)
+      return Refuse("must be a JSON object");
+    const char* expected = StoreScalar(value, *field, *message);
+    return expected == nullptr || Refuse(absl::StrCat("must be ", expected));
   }
 
-  std::optional<JsonFault> ReadValue(const rapidjson::Value& value,
-                                     const pb::FieldDescriptor& field, pb::Message& message) const {
-    if (field.cpp_type() == pb::FieldDescriptor::CPPTYPE_MESSAGE) {
-      const pb::Reflection& reflection = *message.GetReflection();
-      return ReadMessage(value, field.is_repeated() ? *reflection.AddMessage(&message, &field)
-                                                    : *reflection.MutableMessage(&message, &field));
+  bool Refuse(const std::string& cause, const std::string& unknown_name = "") {
+    std::string path;
+    for (const Level& level : levels_) {
+      absl::StrAppend(&path, path.empty() ? "" : ".",
+                      level.field ? level.field->name() : unknown_name);
     }
-    const char* expected = StoreScalar(value, field, message);
-    if (expected == nullptr) return std::nullopt;
-    return JsonFault{"", absl::StrCat("must be ", expected)};
+    fault_ = absl::InvalidArgumentError((levels_.empty() ? "it " : "'" + path + "' ") + cause);
+    return false;
   }
 
+  pb::Message* root_;
   std::set<std::string>* unknown_fields_;
+  std::vector<Level> levels_;
+  std::int64_t skipped_depth_ = 0;  // Inside the value of an unknown field.
+  absl::Status fault_;
 };
 
 std::string PlaceIn(const std::string& text, std::size_t offset) {
@@ -180,21 +223,18 @@ std::string PlaceIn(const std::string& text, std::size_t offset) {
 
 absl::Status FromJson(std::string text, pb::Message& message,
                       std::set<std::string>* unknown_fields) {
-  constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseNanAndInfFlag |
+  constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseIterativeFlag |
+                              rapidjson::kParseNanAndInfFlag |
                               rapidjson::kParseNumbersAsStringsFlag |
                               rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag |
                               rapidjson::kParseValidateEncodingFlag;
-  rapidjson::Document document;
-  if (document.ParseInsitu<kFlags>(text.data()).HasParseError()) {
-    return absl::DataLossError(absl::StrCat("not JSON at ",
-                                            PlaceIn(text, document.GetErrorOffset()), ": ",
-                                            rapidjson::GetParseError_En(document.GetParseError())));
-  }
   message.Clear();
-  const auto fault = JsonReader(unknown_fields).ReadMessage(document, message);
-  if (!fault) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat(fault->path.empty() ? "it" : "'" + fault->path + "'", " ", fault->cause));
+  MessageFiller filler(message, unknown_fields);
+  rapidjson::InsituStringStream stream(text.data());
+  const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, filler);
+  if (!result.IsError() || !filler.fault().ok()) return filler.fault();
+  return absl::DataLossError(absl::StrCat("not JSON at ", PlaceIn(text, result.Offset()), ": ",
+                                          rapidjson::GetParseError_En(result.Code())));
 }
 
 }  // namespace sinew

@@ -30,7 +30,7 @@ void AppendReal(Real value, std::string& text) {
   }
 }
 
-void AppendQuoted(const std::string& value, std::string& text) {
+void AppendQuoted(std::string_view value, std::string& text) {
   text += '"';
   for (const char letter : value) {
     if (letter == '"' || letter == '\\') text += '\\';
@@ -162,6 +162,12 @@ std::string ToJson(const Message& message) {
   std::string text;
   AppendJson(message, text);
   return text;
+}
+
+std::string JsonString(std::string_view text) {
+  std::string quoted;
+  AppendQuoted(text, quoted);
+  return quoted;
 }
 
 std::string ToPrettyJson(const Message& message) {

@@ -12,10 +12,10 @@
 namespace sinew::test {
 namespace {
 
-constexpr char kTwoLines[] = R"({"time_ns":"1","left_hand":{"wrist":{"position":{"y":1.5}}}})"
-                             "\n"
-                             R"({"time_ns":"2","head":{"orientation":{"w":1}}})"
-                             "\n";
+constexpr const char* kTwoLines = R"({"time_ns":"1","left_hand":{"wrist":{"position":{"y":1.5}}}})"
+                                  "\n"
+                                  R"({"time_ns":"2","head":{"orientation":{"w":1}}})"
+                                  "\n";
 
 // The recording as it would be written again, with its warnings after it.
 absl::StatusOr<std::string> Reread(const std::string& content) {
@@ -47,7 +47,7 @@ TEST(Recording, ReadsTheSameHoweverItWasSaved) {
   for (const std::string& variant :
        {plain, with("\n", "\r\n"), with("\n", "\r"), "\xEF\xBB\xBF" + plain,
         with("\n", "\n\n \t\n"), with("time_ns", "timeNs"), with("left_hand", "leftHand"),
-        with("\"2\"", "2.0"), with("1.5", "\"15e-1\""), with("{\"time", "{\"hips\":null, \"time"),
+        with("\"2\"", "2.0"), with("1.5", "\"15e-1\""), with("{\"time", R"({"hips":null, "time)"),
         plain.substr(0, plain.size() - 1), AsUtf16(with("\n", "\r\n")),
         plain + std::string(9, '\0')}) {
     EXPECT_EQ(Reread(variant).value_or("refused"), plain) << variant;
@@ -64,7 +64,7 @@ TEST(Recording, SkipsALastLineCutAnywhere) {
 }
 
 TEST(Recording, WarnsOfUnknownFields) {
-  EXPECT_EQ(Reread(R"({"time_ns":"1","tail":{"x":[1]}})").value_or("refused"),
+  EXPECT_EQ(Reread(R"({"time_ns":"1","tail":{"x":[1,{"time_ns":2}]}})").value_or("refused"),
             "{\"time_ns\":\"1\"}\n: skipped the unknown field TrackingFrame.tail");
 }
 
