@@ -24,24 +24,6 @@ void AppendUtf8(std::uint32_t point, std::string& text) {
   for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((point >> (6 * i)) & 0x3F));
 }
 
-std::string FromUtf16(std::string_view bytes, bool big_endian) {
-  const auto unit_at = [&](std::size_t at) -> std::uint32_t {
-    const std::uint32_t first = static_cast<unsigned char>(bytes[at]);
-    const std::uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? (first << 8) | second : (second << 8) | first;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    std::uint32_t point = unit_at(at);
-    if ((point & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3FF) << 10) + (unit_at(at) & 0x3FF);
-    }
-    AppendUtf8(point, text);
-  }
-  return text;
-}
-
 // The length of the well-formed sequence that starts `text`, or 0.
 std::size_t Utf8SequenceLength(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
@@ -104,6 +86,24 @@ absl::StatusOr<std::string> DecompressXz(std::string_view bytes, std::size_t max
   }
   if (result != LZMA_STREAM_END) {
     return absl::InvalidArgumentError("the xz data is truncated or damaged");
+  }
+  return text;
+}
+
+std::string FromUtf16(std::string_view bytes, bool big_endian) {
+  const auto unit_at = [&](std::size_t at) -> std::uint32_t {
+    const std::uint32_t first = static_cast<unsigned char>(bytes[at]);
+    const std::uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
+    return big_endian ? (first << 8) | second : (second << 8) | first;
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    std::uint32_t point = unit_at(at);
+    if ((point & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
+      at += 2;
+      point = 0x10000 + ((point & 0x3FF) << 10) + (unit_at(at) & 0x3FF);
+    }
+    AppendUtf8(point, text);
   }
   return text;
 }

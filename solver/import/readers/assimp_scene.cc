@@ -2,7 +2,6 @@
 #include <absl/strings/str_cat.h>
 #include <assimp/config.h>
 #include <assimp/scene.h>
-#include <assimp/version.h>
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
@@ -18,8 +17,6 @@
 
 namespace sinew::import {
 namespace {
-
-constexpr float kMetresPerMmdUnit = 0.08F;
 
 glm::mat4 ToGlm(const aiMatrix4x4& matrix) { return glm::transpose(glm::make_mat4(&matrix.a1)); }
 
@@ -49,8 +46,8 @@ void WeldCorners(Mesh& mesh) {
 
 class AssimpScene {
  public:
-  AssimpScene(const aiScene& scene, Format format, const ImportLimits& limits)
-      : scene_(&scene), format_(format), builder_(limits) {}
+  AssimpScene(const aiScene& scene, const ImportLimits& limits)
+      : scene_(&scene), builder_(limits) {}
 
   Model Read() && {
     AddNodes();
@@ -65,7 +62,6 @@ class AssimpScene {
  private:
   struct Instance {
     const aiMesh* mesh;
-    const aiNode* source;
     int node;
     glm::mat4 scene_from_mesh;
   };
@@ -110,7 +106,7 @@ class AssimpScene {
     named_[source.mName.C_Str()].push_back(index);
     for (unsigned i = 0; i < source.mNumMeshes; ++i) {
       builder_.model().nodes[index].has_mesh = true;
-      instances_.push_back({scene_->mMeshes[source.mMeshes[i]], &source, index,
+      instances_.push_back({scene_->mMeshes[source.mMeshes[i]], index,
                             builder_.scene_from_node(index) * visit.geometry});
     }
     return index;
@@ -167,7 +163,6 @@ class AssimpScene {
   }
 
   const aiScene* scene_;
-  Format format_;
   ModelBuilder builder_;
   std::map<std::string, std::vector<int>> named_;
   std::vector<Instance> instances_;
@@ -176,7 +171,8 @@ class AssimpScene {
 const aiScene& LoadScene(Assimp::Importer& importer, std::string_view bytes, const char* suffix,
                          const char* title) {
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
+  // An FBX bone without weights still has its bind pose; a Collada one would get a false one.
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, std::string_view(suffix) != "fbx");
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   // assimp's own folding of pivots misplaces nodes that have a geometric transform.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
@@ -193,6 +189,8 @@ const aiScene& LoadScene(Assimp::Importer& importer, std::string_view bytes, con
       "the ", title, " file is truncated, damaged or too old: ", importer.GetErrorString()));
 }
 
+}  // namespace
+
 Model ReadFbx(std::string_view bytes, const ImportLimits& limits) {
   std::string text;
   if (!bytes.starts_with("Kaydara")) {
@@ -201,7 +199,7 @@ Model ReadFbx(std::string_view bytes, const ImportLimits& limits) {
   }
   Assimp::Importer importer;
   const aiScene& scene = LoadScene(importer, bytes, "fbx", "FBX");
-  Model model = AssimpScene(scene, Format::kFbx, limits).Read();
+  Model model = AssimpScene(scene, limits).Read();
   model.format = "fbx";
   float centimetres = 1;
   if (scene.mMetaData != nullptr) scene.mMetaData->Get("UnitScaleFactor", centimetres);
@@ -210,34 +208,14 @@ Model ReadFbx(std::string_view bytes, const ImportLimits& limits) {
 }
 
 Model ReadCollada(std::string_view bytes, const ImportLimits& limits) {
-  const ColladaDocument document = PrepareCollada(bytes);
+  const ColladaDocument document(bytes);
   Assimp::Importer importer;
-  const aiScene& scene = LoadScene(importer, document.xml, "dae", "Collada");
-  Model model = AssimpScene(scene, Format::kCollada, limits).Read();
+  const aiScene& scene = LoadScene(importer, document.Xml(), "dae", "Collada");
+  Model model = AssimpScene(scene, limits).Read();
   model.format = "collada";
   model.metres_per_unit = scene.mRootNode->mTransformation.a1;
-  for (Node& node : model.nodes) {
-    const auto found = document.nodes.find(node.name);
-    if (found == document.nodes.end()) continue;
-    if (!found->second.name.empty()) node.name = found->second.name;
-    node.is_joint = node.is_joint || found->second.is_joint;
-  }
+  document.Complete(model);
   return model;
-}
-
-Model ReadPmx(std::string_view bytes, const ImportLimits& limits) {
-  Assimp::Importer importer;
-  Model model = AssimpScene(LoadScene(importer, bytes, "pmx", "PMX"), Format::kPmx, limits).Read();
-  model.format = "pmx";
-  model.metres_per_unit = kMetresPerMmdUnit;
-  return model;
-}
-
-}  // namespace
-
-Model ReadWithAssimp(std::string_view bytes, Format format, const ImportLimits& limits) {
-  if (format == Format::kFbx) return ReadFbx(bytes, limits);
-  return format == Format::kCollada ? ReadCollada(bytes, limits) : ReadPmx(bytes, limits);
 }
 
 }  // namespace sinew::import

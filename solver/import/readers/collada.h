@@ -1,24 +1,29 @@
 #ifndef SINEW_SOLVER_IMPORT_READERS_COLLADA_H_
 #define SINEW_SOLVER_IMPORT_READERS_COLLADA_H_
 
-#include <map>
+#include <pugixml.hpp>
 #include <string>
 #include <string_view>
 
+#include "sinew/model.h"
+
 namespace sinew::import {
 
-struct ColladaNode {
-  std::string name;
-  bool is_joint = false;
-};
+// Makes up for the ways in which assimp misreads Collada.
+class ColladaDocument {
+ public:
+  explicit ColladaDocument(std::string_view bytes);  // Throws a Refusal for bad XML.
 
-struct ColladaDocument {
-  std::string xml;
-  std::map<std::string, ColladaNode> nodes;  // By id, which is what assimp calls a node.
-};
+  // The document in a form that assimp reads rightly.
+  std::string Xml() const;
 
-// Rewrites a document into the subset that assimp reads rightly. Throws a Refusal for bad XML.
-ColladaDocument PrepareCollada(std::string_view bytes);
+  // Adds what assimp drops from a model whose nodes it has named by their ids: the nodes' names,
+  // which of them are joints, and the bind pose of joints without weights.
+  void Complete(Model& model) const;
+
+ private:
+  pugi::xml_document document_;
+};
 
 }  // namespace sinew::import
 

@@ -14,7 +14,8 @@ Model ReadAnyFormat(std::string_view bytes, const ImportLimits& limits) {
   const Format format = ValueOrRefuse(DetectFormat(bytes));
   if (format == Format::kGlb || format == Format::kGltf) return ReadGltf(bytes, limits);
   if (format == Format::kBvh) return ModelFromBvh(ValueOrRefuse(ParseBvh(bytes, limits)));
-  return ReadWithAssimp(bytes, format, limits);
+  if (format == Format::kPmx) return ReadPmx(bytes, limits);
+  return format == Format::kFbx ? ReadFbx(bytes, limits) : ReadCollada(bytes, limits);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@
 
 namespace sinew::import {
 
-// Parses a model in this process. FBX, Collada and PMX can crash it.
+// Parses a model in this process. assimp, which reads FBX and Collada, can crash it.
 absl::StatusOr<Model> ParseModel(std::string_view bytes, const ImportLimits& limits);
 
 // The JSON library and assimp report faults by throwing, so the readers do too. ParseModel turns
@@ -37,7 +37,9 @@ T ValueOrRefuse(absl::StatusOr<T> result) {
 }
 
 Model ReadGltf(std::string_view bytes, const ImportLimits& limits);
-Model ReadWithAssimp(std::string_view bytes, Format format, const ImportLimits& limits);
+Model ReadFbx(std::string_view bytes, const ImportLimits& limits);
+Model ReadCollada(std::string_view bytes, const ImportLimits& limits);
+Model ReadPmx(std::string_view bytes, const ImportLimits& limits);
 
 }  // namespace sinew::import
 

@@ -30,7 +30,7 @@ inline constexpr std::array<const char*, 3> kSkinnedJoints = {"Head", "LeftHand"
 inline constexpr Vec3 kSkinOffset{0, 0.05F, 0};
 Vec3 SkinCorner(int corner);
 
-// A GLB-less glTF: its buffer is a data URI. Nodes are listed children first.
+// Its buffer is a data URI. Nodes are listed children first.
 std::string FigureGltf();
 
 struct FbxStyle {
@@ -43,7 +43,7 @@ std::string FigureFbx(const FbxStyle& style = {});
 // Z up, in centimetres; `padding` comes before each list of numbers.
 std::string FigureCollada(const std::string& padding = "");
 
-// Left-handed, in MMD's units of 8 cm.
+// Left-handed, in MMD's units of 8 cm. "LeftUpLegD" hangs from the hips and copies the thigh.
 std::string FigurePmx();
 
 struct BvhStyle {

@@ -281,11 +281,15 @@ std::string FigurePmx() {
   // One triangle, no texture, and one plain material.
   AppendBytes(bytes, 3, 0, 1, 2, 0, 1, 0, 0, std::array<char, 65>{}, -1, -1, '\0', '\1', '\0', 0,
               3);
-  AppendBytes(bytes, JointCount());
+  AppendBytes(bytes, JointCount() + 1);
   for (const FigureJoint& joint : Figure()) {
     add_text(joint.name);
     AppendBytes(bytes, 0, place(joint.position), joint.parent, 0, std::uint16_t{0}, Vec3(0));
   }
+  add_text("LeftUpLegD");
+  const int thigh = FigureIndex("LeftUpLeg");
+  AppendBytes(bytes, 0, place(Figure()[thigh].position), 0, 0, std::uint16_t{0x100}, Vec3(0), thigh,
+              1.0F);
   AppendBytes(bytes, 0, 0, 0, 0);  // Morphs, display frames, rigid bodies and their joints.
   return bytes;
 }

@@ -73,6 +73,35 @@ TEST(ImportFbx, SkeletonNeedsNoMesh) {
   EXPECT_TRUE(IsOk(Rig::Create(model)));
 }
 
+TEST(ImportCollada, KeepsItsAxesAndNamesWhateverSpacePrecedesItsNumbers) {
+  const Quat y_up = glm::angleAxis(glm::radians(-90.0F), Vec3(1, 0, 0));
+  for (const char* padding : {"", " ", "\r\n\t\t"}) {
+    const Model model = Imported(FigureCollada(padding));
+    EXPECT_EQ(model.format, "collada");
+    EXPECT_TRUE(IsTheFigure(model, y_up));
+  }
+}
+
+TEST(ImportCollada, SkeletonNeedsNoMesh) {
+  std::string text = FigureCollada();
+  const std::size_t body = text.find("<node id=\"Body\">");
+  text.erase(body, text.find("</visual_scene>") - body);
+  const Model model = Imported(text);
+  EXPECT_TRUE(model.vertices.empty());
+  EXPECT_TRUE(NodeNamed(model, "LeftHand").is_joint);
+}
+
+TEST(ImportPmx, BecomesRightHanded) {
+  const Model model = Imported(FigurePmx());
+  EXPECT_EQ(model.format, "pmx");
+  EXPECT_TRUE(IsTheFigure(model));
+}
+
+TEST(ImportPmx, BoneThatCopiesAnotherHangsFromIt) {
+  const Model model = Imported(FigurePmx());
+  EXPECT_EQ(model.nodes[NodeNamed(model, "LeftUpLegD").parent].name, "LeftUpLeg");
+}
+
 TEST(ImportText, ByteOrderMarksAndLineEndsMakeNoDifference) {
   for (const std::string& text : {FigureGltf(), FigureFbx(), FigureCollada(), FigureBvh()}) {
     std::string utf16 = "\xFF\xFE";
@@ -86,7 +115,8 @@ TEST(ImportText, ByteOrderMarksAndLineEndsMakeNoDifference) {
 }
 
 TEST(ImportDamage, TruncatedFilesOfEveryFormatAreRefused) {
-  for (const std::string& bytes : {FigureGltf(), FigureFbx(), FigureCollada(), FigureBvh()}) {
+  for (const std::string& bytes :
+       {FigureGltf(), FigureFbx(), FigureCollada(), FigurePmx(), FigureBvh()}) {
     for (const std::size_t size : {bytes.size() / 8, bytes.size() / 2, bytes.size() - 40}) {
       EXPECT_TRUE(IsRefused(ImportModel(bytes.substr(0, size)), "truncated"))
           << bytes.substr(0, 20);
