@@ -2,7 +2,9 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
@@ -27,6 +29,19 @@ using Deadline = std::chrono::steady_clock::time_point;
 absl::Status CannotStart(const std::filesystem::path& program, int error) {
   return absl::UnavailableError(absl::StrCat("cannot start ", program.string(), ": ",
                                              std::generic_category().message(error)));
+}
+
+// The shared library that holds this code, or else the program. Empty if neither can be told.
+std::filesystem::path OwnModule() {
+  static const char kInThisModule = 0;
+  Dl_info ignored{};
+  link_map* module = nullptr;
+  dladdr1(&kInThisModule, &ignored, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
+  std::error_code error;
+  if (module != nullptr && module->l_name[0] != '\0') {
+    return std::filesystem::weakly_canonical(module->l_name, error);
+  }
+  return std::filesystem::read_symlink("/proc/self/exe", error);
 }
 
 // The caller's environment may hold secrets, so the child gets only what loading it needs.
@@ -138,17 +153,17 @@ absl::Status ExplainExit(int status, const ImportLimits& limits) {
 }  // namespace
 
 absl::StatusOr<std::filesystem::path> FindReaderProgram() {
-  std::error_code error;
-  const std::filesystem::path folder =
-      std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
-  if (error) return absl::FailedPreconditionError("cannot find sinew-import without /proc");
-  for (const char* place : {".", "../libexec/sinew", "../bin"}) {
+  const std::filesystem::path folder = OwnModule().parent_path();
+  if (folder.empty())
+    return absl::FailedPreconditionError("cannot find sinew-import without /proc");
+  for (const char* place :
+       {".", "../libexec/sinew", "../../libexec/sinew", "../bin", "../../bin"}) {
     std::filesystem::path program = (folder / place / "sinew-import").lexically_normal();
     if (access(program.c_str(), X_OK) == 0) return program;
   }
   return absl::FailedPreconditionError(
-      absl::StrCat("sinew-import, which reads models, is missing from ", folder.string(),
-                   " and ../libexec/sinew"));
+      absl::StrCat("sinew-import, which reads models, is neither in ", folder.string(),
+                   " nor in ../libexec/sinew"));
 }
 
 absl::StatusOr<Model> ImportInChild(const std::filesystem::path& program, std::string_view bytes,

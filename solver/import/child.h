@@ -10,7 +10,8 @@
 
 namespace sinew::import {
 
-// The `sinew-import` that belongs to the running program, in a build tree or an installed one.
+// The `sinew-import` that belongs to the running program or library, in a build tree or an
+// installed one.
 absl::StatusOr<std::filesystem::path> FindReaderProgram();
 
 // Has `program` parse the bytes. Whatever it does, it is gone when this returns.

@@ -1,0 +1,117 @@
+#include <chrono>
+#include <filesystem>
+#include <iostream>
+
+#include "client/child_program/child_program.h"
+#include "client/cli/verb.h"
+#include "client/command_line/stop_signal.h"
+#include "client/vmc/vmc_flags.h"
+#include "sinew/client.h"
+#include "sinew/import.h"
+#include "sinew/names.h"
+
+namespace sinew {
+namespace {
+
+class VtuberVerb : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("MODEL", &model_, "The avatar's model file").Required();
+    flags.Add("--avatar", &avatar_, "The name under which it keeps its calibration")
+        .ValueName("NAME");
+    flags.Add("--no-headset", &no_headset_,
+              "Start no sinew-xr, as when tracking comes by --listen");
+    vmc_.Declare(flags);
+    flags.Add("--server", &address_, "The daemon's address; one is started if none answers there")
+        .ValueName("ADDRESS")
+        .OrEnvironment("SINEW_SERVER");
+    flags.Add("--state-dir", &state_dir_, "For a daemon that is started; as for sinewd")
+        .ValueName("DIR");
+  }
+
+  absl::Status Run() override {
+    absl::Status status = Serve();
+    bridge_.reset();
+    daemon_.reset();
+    return absl::IsCancelled(status) ? absl::OkStatus() : status;
+  }
+
+ private:
+  absl::Status Serve() {
+    if (absl::Status opened = vmc_.Open(); !opened.ok()) return opened;
+    absl::StatusOr<std::string> model = ReadModelFile(model_);
+    if (!model.ok()) return model.status();
+    CatchStopSignals();
+    const absl::StatusOr<Client> client = Client::Create({.address = address_});
+    if (!client.ok()) return client.status();
+    if (absl::Status up = EnsureDaemon(); !up.ok()) return up;
+    if (absl::Status dressed = Dress(*client, *std::move(model)); !dressed.ok()) return dressed;
+    if (!no_headset_) {
+      auto bridge =
+          ChildProgram::Start("sinew-xr", {"--avatar=" + avatar_, "--server=" + address_});
+      if (!bridge.ok()) return bridge.status();
+      bridge_ = *std::move(bridge);
+    }
+    std::cout << "To calibrate: sinew calibrate " << avatar_ << " --server " << address_ << "\n";
+    return vmc_.Run(*client, avatar_, [this] { return CheckChildren(); });
+  }
+
+  // A new connection each time, since one that has failed waits before it tries again.
+  bool DaemonAnswers() const {
+    const absl::StatusOr<Client> client = Client::Create({.address = address_});
+    return client.ok() && !absl::IsUnavailable(client->GetStatus().status());
+  }
+
+  absl::Status EnsureDaemon() {
+    constexpr std::chrono::milliseconds kAskEvery(50);
+    if (DaemonAnswers()) return absl::OkStatus();
+    std::vector<std::string> arguments = {"--listen=" + address_, "--quiet"};
+    if (!state_dir_.empty()) arguments.push_back("--state-dir=" + state_dir_);
+    auto daemon = ChildProgram::Start("sinewd", std::move(arguments));
+    if (!daemon.ok()) return daemon.status();
+    daemon_ = *std::move(daemon);
+    while (!DaemonAnswers()) {
+      if (absl::Status running = daemon_->CheckRunning(); !running.ok()) return running;
+      if (!SleepUnlessStopped(std::chrono::steady_clock::now() + kAskEvery)) {
+        return absl::CancelledError("stopped");
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Dress(const Client& client, std::string model) const {
+    const absl::StatusOr<v1::Rig> rig =
+        client.RegisterRig(std::move(model), std::filesystem::path(model_).filename().string());
+    if (!rig.ok())
+      return {rig.status().code(), model_ + ": " + std::string(rig.status().message())};
+    for (const std::string& warning : rig->warnings()) Warn(warning);
+    absl::Status created = client.CreateAvatar(avatar_, rig->name()).status();
+    if (!absl::IsAlreadyExists(created)) return created;
+    v1::Avatar change;
+    change.set_rig(rig->name());
+    return client.UpdateAvatar(avatar_, change, {"rig"}).status();
+  }
+
+  absl::Status CheckChildren() const {
+    absl::Status status;
+    if (daemon_) status.Update(daemon_->CheckRunning());
+    if (bridge_) status.Update(bridge_->CheckRunning());
+    return status;
+  }
+
+  std::string model_;
+  std::string avatar_ = "me";
+  bool no_headset_ = false;
+  std::string address_ = kDefaultAddress;
+  std::string state_dir_;
+  vmc::VmcFlags vmc_;
+  std::unique_ptr<ChildProgram> daemon_;
+  std::unique_ptr<ChildProgram> bridge_;
+};
+
+const VerbRegistration kVtuber({"vtuber", "Start daemon, headset bridge and VMC output for a model",
+                                "sinew vtuber me.vrm --listen 39540"},
+                               MakeCommand<VtuberVerb>);
+
+}  // namespace
+}  // namespace sinew
