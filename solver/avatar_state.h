@@ -6,24 +6,16 @@
 #include <optional>
 
 #include "solver/body/arms.h"
-#include "solver/body/footing.h"
-#include "solver/body/guess.h"
-#include "solver/body/trunk.h"
+#include "solver/body/stance.h"
 #include "solver/input/body_space.h"
+#include "solver/input/smoothing.h"
 
 namespace sinew {
 
 // What the body stages remember from frame to frame.
 struct BodyMemory {
-  void Apply(const Carry& carry) {
-    guess.Apply(carry);
-    trunk.Apply(carry);
-    footing.Apply(carry);
-  }
-
-  GeometricGuess guess;
-  Trunk trunk;
-  Footing footing;
+  std::optional<Smoother> smoother;
+  Stance stance;
   std::array<Arm, 2> arms;
 };
 

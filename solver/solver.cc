@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "solver/avatar_state.h"
-#include "solver/body/legs.h"
+#include "solver/body/layering.h"
 #include "solver/rig/measured_rig.h"
 
 namespace sinew {
@@ -65,8 +65,8 @@ struct Solver::Impl {
   explicit Impl(std::shared_ptr<const Rig> shared_rig)
       : rig(std::move(shared_rig)), proportions(rig->measured().humanoid) {}
 
-  void SolveBody(const Targets& targets, BodyMemory& memory, BodyPose& body,
-                 std::array<ArmGoal, 2>& goals) const;
+  void SolveBody(const Targets& targets, const GameView& game, BodyMemory& memory,
+                 BodyPose& body) const;
   FrameFault Solve(const TrackingFrame& frame, AvatarState& state, Pose& pose) const;
 
   std::shared_ptr<const Rig> rig;
@@ -75,24 +75,18 @@ struct Solver::Impl {
   AvatarState live;
 };
 
-void Solver::Impl::SolveBody(const Targets& targets, BodyMemory& memory, BodyPose& body,
-                             std::array<ArmGoal, 2>& goals) const {
-  Proposal proposal;
-  memory.guess.Propose(targets, proportions, proposal);
-  memory.trunk.Solve(targets, proposal, proportions, body);
-
-  const std::array<Foothold, 2> holds =
-      memory.footing.Update(targets, proposal, proportions, body.position[Bone::kHips]);
+void Solver::Impl::SolveBody(const Targets& targets, const GameView& game, BodyMemory& memory,
+                             BodyPose& body) const {
+  const Humanoid& humanoid = rig->measured().humanoid;
+  memory.stance.Solve(targets, !config.settings.disable_prior, game.base_pose, humanoid,
+                      proportions, body);
   for (const Side side : kSides) {
-    SolveLeg(side, holds[side], targets, proposal, proportions, body);
-    if (targets.tracker(Tracker::kLeftFoot, side).weight() == 1) {
-      memory.footing.Displace(side, body.position[OnSide(Bone::kToeL, side)]);
-    }
+    const ArmGoal goal =
+        memory.arms[side].Aim(side, targets, memory.stance.proposal(), proportions, body);
+    memory.arms[side].Reach(side, goal, targets.seconds, proportions, body);
   }
-  for (const Side side : kSides) {
-    goals[side] = memory.arms[side].Aim(side, targets, proposal, proportions, body);
-    memory.arms[side].Reach(side, goals[side], targets.seconds, proportions, body);
-  }
+  CarryExtremities(game, body);
+  if (game.base_pose != nullptr) LayerLimbs(*game.base_pose, humanoid, body);
 }
 
 FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, Pose& pose) const {
@@ -102,20 +96,24 @@ FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, P
   const float seconds = 1e-9F * static_cast<float>(static_cast<std::uint64_t>(frame.time_ns) -
                                                    static_cast<std::uint64_t>(before_ns));
   const GameView game = MergeGameState(frame.game, config.game);
-  const Sources sources = ChooseSources(frame, config.settings.hands);
+  Sources sources = ChooseSources(frame, config.settings.hands);
 
   const bool recentred = sources.head && frame.recentre_count != state.recentre_count;
   if (sources.head) state.recentre_count = frame.recentre_count;
+  std::optional<Smoother>& smoother = state.memory.smoother;
+  if (recentred || !config.settings.smoothing) smoother.reset();
+  if (config.settings.smoothing) {
+    (smoother ? *smoother : smoother.emplace())
+        .Filter(*config.settings.smoothing, seconds, sources);
+  }
   const BodySpace::Change change =
       state.space.Update({sources, game, seconds, recentred}, config, proportions);
-  if (change.carry) state.memory.Apply(*change.carry);
+  if (change.carry) state.memory.stance.Apply(*change.carry, proportions);
   if (change.jumped) ++state.discontinuities;
   const Targets& targets = state.space.targets();
 
   BodyPose body;
-  std::array<ArmGoal, 2> goals;
-  SolveBody(targets, state.memory, body, goals);
-  CarryExtremities(game, body);
+  SolveBody(targets, game, state.memory, body);
   if (!IsWhole(body)) {
     state.space.Restart();
     state.memory = BodyMemory();

@@ -87,7 +87,8 @@ void GeometricGuess::Propose(const Targets& targets, const Proportions& rig, Pro
                       glm::cross(kUp, lean) * (0.62F * lying);
   for (const Side side : kSides) {
     proposal.elbows[side] = ElbowFromHand(side, targets.hands[side]);
-    const Vec3 toe = Level(rig.toes[side]) * (1 / rig.leg_length);
+    const Vec3 toe =
+        Level(rig.toes[side] - rig.offset[OnSide(Bone::kUpperLegL, side)]) * (1 / rig.leg_length);
     const Vec3 stance = toe + Vec3(Outward(side) * (0.04F + 0.3F * std::min(sunk, 0.4F)), 0, 0);
     const Quat splay{0.99756F, 0, -0.06976F * Outward(side), 0};  // 8 degrees.
     proposal.feet[side] = {.toe = yaw * stance + beyond,

@@ -8,19 +8,15 @@ namespace {
 constexpr float kMostHeelLift = Degrees(55);
 constexpr float kKneeRadius = 0.06F;  // In leg lengths.
 
-// How much of a leg's length is used before the heel starts to rise, and at the most.
-float EasedReach(float distance, const Limb& leg) {
-  return SoftLimit(distance, 0.985F * leg.length(), 1.002F * leg.length());
+// How much of a leg's length to use. Near full stretch a knee snaps for a small move of the foot,
+// so the foot gives first: a little if it is planted, and more in the air.
+float EasedReach(float distance, const Limb& leg, float freedom) {
+  return SoftLimit(distance, Lerp(0.982F, 0.95F, freedom) * leg.length(), 0.9995F * leg.length());
 }
 
-// The foot's turn, pitched about the toe as far as it takes to bring the ankle within reach.
-Quat RollOverToe(const Foothold& hold, const Vec3& toe_from_ankle, const Vec3& hip,
-                 const Limb& leg) {
-  const Vec3 lever = -(hold.turn * toe_from_ankle);
-  const Vec3 reach = hip - (hold.toe + lever);
+// The foot's turn, pitched about the toe to bring the ankle `strain` nearer along `reach`.
+Quat RollOverToe(const Foothold& hold, const Vec3& lever, const Vec3& reach, float strain) {
   const float distance = Length(reach);
-  const float strain = distance - EasedReach(distance, leg);
-  if (strain <= 0) return hold.turn;
   const Vec3 axis = -AxisX(hold.turn);
   const float gain = std::max(0.0F, glm::dot(glm::cross(axis, lever), reach) / distance);
   const float angle = strain * gain / (Square(gain) + 0.02F * glm::dot(lever, lever) + 1e-9F);
@@ -40,15 +36,15 @@ float Clearance(const Transform& foot, Side side, const Ground& ground, const Pr
 
 // The knee's hinge lies between the pelvis's and the foot's sideways axes, so it goes over the
 // toes however the body lies.
-Vec3 KneePole(Side side, const LimbCircle& circle, const Quat& foot, const Targets& targets,
-              const Proposal& proposal, const BodyPose& body) {
+Vec3 KneePole(Side side, const LimbCircle& circle, const Quat& foot, Vec3 nudge,
+              const Targets& targets, const BodyPose& body) {
   const Quat& pelvis = body.turn[Bone::kHips];
   const Vec3 hinge = AxisX(pelvis) * 0.6F + AxisX(foot) * 0.45F;
   // A leg that lies along the hinge has its knee up and forward, like a frog's.
   const Vec3 frog = (AxisY(pelvis) - AxisZ(pelvis)) * (0.6F * Square(glm::dot(hinge, circle.axis)));
   const Vec3 natural =
       UnitOr(glm::cross(hinge, circle.axis) + Perpendicular(frog, circle.axis), -AxisZ(pelvis));
-  Vec3 nudge = proposal.feet[side].knee;
+
   if (const Target& tracker = targets.tracker(Tracker::kLeftKnee, side); tracker.present()) {
     const Vec3 seen = (tracker.pose().position - circle.root) * (20 / circle.distance);
     nudge = Lerp(nudge, seen, Square(tracker.weight()));
@@ -93,7 +89,7 @@ void Kneel(const Limb& leg, float lowest, const Vec3& outward, LimbCircle& circl
 
 }  // namespace
 
-void SolveLeg(Side side, const Foothold& hold, const Targets& targets, const Proposal& proposal,
+void SolveLeg(Side side, const Foothold& hold, const Vec3& knee_nudge, const Targets& targets,
               const Proportions& rig, BodyPose& body) {
   const Limb& leg = rig.legs[side];
   const Ground& ground = targets.ground[side];
@@ -101,9 +97,16 @@ void SolveLeg(Side side, const Foothold& hold, const Targets& targets, const Pro
   const Vec3 hip = body.position[Bone::kHips] +
                    body.turn[Bone::kHips] * rig.offset[OnSide(Bone::kUpperLegL, side)];
 
-  Transform foot;
-  foot.orientation = RollOverToe(hold, toe_from_ankle, hip, leg);
-  foot.position = hold.toe - foot.orientation * toe_from_ankle;
+  const Vec3 lever = -(hold.turn * toe_from_ankle);
+  const Vec3 reach = hip - (hold.toe + lever);
+  const float distance = Length(reach);
+  const float eased = EasedReach(distance, leg, hold.freedom);
+  Transform foot{hold.toe + lever, hold.turn};
+  if (eased < distance) {
+    foot.orientation =
+        RollOverToe(hold, lever, reach, (distance - eased) * (1 - 0.7F * hold.freedom));
+    foot.position = hip + NoLongerThan(hold.toe - foot.orientation * toe_from_ankle - hip, eased);
+  }
   foot.position = BesideHip(side, foot.position, hip, leg, body.turn[Bone::kHips]);
   const Target& tracker = targets.tracker(Tracker::kLeftFoot, side);
   if (tracker.present()) foot = Blend(foot, tracker.pose(), tracker.weight());
@@ -111,7 +114,7 @@ void SolveLeg(Side side, const Foothold& hold, const Targets& targets, const Pro
   foot.position.y += std::max(0.0F, Clearance(foot, side, ground, rig) - tolerance);
 
   LimbCircle circle(leg, hip, foot.position);
-  Vec3 pole = KneePole(side, circle, foot.orientation, targets, proposal, body);
+  Vec3 pole = KneePole(side, circle, foot.orientation, knee_nudge, targets, body);
   const float lowest_knee = ground.height + kKneeRadius * leg.length() * (1 - 3 * tracker.weight());
   if (circle.Middle(pole).y < lowest_knee) {
     Kneel(leg, lowest_knee, AxisX(body.turn[Bone::kHips]) * Outward(side), circle, pole);

@@ -7,7 +7,7 @@ namespace sinew {
 
 // Poses a leg from the solved pelvis to its foothold or its tracker. A leg that is too short rolls
 // its foot over the toe, and then pulls it off its place.
-void SolveLeg(Side side, const Foothold& hold, const Targets& targets, const Proposal& proposal,
+void SolveLeg(Side side, const Foothold& hold, const Vec3& knee_nudge, const Targets& targets,
               const Proportions& rig, BodyPose& body);
 
 }  // namespace sinew

@@ -12,7 +12,7 @@ namespace sinew {
 constexpr float Outward(Side side) { return side == kLeft ? -1.0F : 1.0F; }
 
 struct FootProposal {
-  // From the point of the floor under the hips to the toe's standing place, in leg lengths.
+  // From the point of the floor under the hip joint to the toe's standing place, in leg lengths.
   Vec3 toe{0};
   Quat turn = kNoRotation;
   float swing = 0;  // 0 is planted; 1 follows `toe` freely.
@@ -31,6 +31,8 @@ struct Proposal {
   float elbow_doubt = 1;
   std::array<FootProposal, 2> feet;
   Vec3 velocity{0};  // Of the body over the ground, in metres a second.
+  // 0 where the feet only say where to stand; 1 where they go through the motions of each step.
+  float steps_itself = 0;
 };
 
 }  // namespace sinew

@@ -128,7 +128,7 @@ Vec3 BodySpace::FollowHead(const Frame& frame, const Proportions& rig) {
   head_seen_ = head_seen_ || head;
   targets_.head_lost = !head;
 
-  const float weight = head_.weight();
+  const float weight = targets_.head_weight = head_.weight();
   if (weight == 1) {
     targets_.eyes = head_.pose();
   } else {

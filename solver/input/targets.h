@@ -21,6 +21,7 @@ struct Targets {
   float seconds = 0;  // Since the last frame.
   Transform eyes;     // Always set: a lost head settles to standing.
   bool head_lost = false;
+  float head_weight = 0;  // Falls to 0 as it settles.
   std::array<Target, 2> hands;
   std::array<HandSource, 2> hand_sources{};
   std::array<Target, kTrackerCount> trackers;

@@ -75,18 +75,21 @@ void Wearer::Play(float seconds, const std::function<void(float)>& move,
 
 void Wearer::PoseNodes() {
   const Rig& rig = *solver.rig();
-  std::vector<Node> nodes(rig.nodes().begin(), rig.nodes().end());
+  world_from_node_.clear();
+  for (const Node& node : rig.nodes()) {
+    world_from_node_.push_back(Matrix(node.translation, node.rotation, node.scale));
+  }
   auto rotation = pose.rotations.begin();
   auto translation = pose.translations.begin();
   for (const Joint& joint : rig.joints()) {
-    nodes[joint.node].rotation = *rotation++;
-    if (joint.translates) nodes[joint.node].translation = *translation++;
+    const Node& node = rig.nodes()[joint.node];
+    world_from_node_[joint.node] =
+        Matrix(joint.translates ? *translation++ : node.translation, *rotation++, node.scale);
   }
   const glm::mat4 root = Matrix(pose.root.position, pose.root.orientation, Vec3(pose.scale));
-  world_from_node_.clear();
-  for (const Node& node : nodes) {
-    const glm::mat4 parent = node.parent < 0 ? root : world_from_node_[node.parent];
-    world_from_node_.push_back(parent * Matrix(node.translation, node.rotation, node.scale));
+  for (std::size_t i = 0; i < world_from_node_.size(); ++i) {
+    const int parent = rig.nodes()[i].parent;
+    world_from_node_[i] = (parent < 0 ? root : world_from_node_[parent]) * world_from_node_[i];
   }
 }
 
