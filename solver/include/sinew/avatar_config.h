@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "sinew/calibration.h"
+#include "sinew/equipment.h"
 #include "sinew/geometry.h"
 #include "sinew/tracking.h"
 
@@ -35,6 +36,15 @@ enum class ArmLengthPolicy : std::uint8_t {
   kMatchReach,  // Reach is scaled about the shoulder, so straight arms match straight arms.
 };
 
+// How arms and held items are kept out of the body. Lengths are in the rig's metres.
+struct Avoidance {
+  bool disabled = false;
+  float margin = 0.01F;
+  float max_head_lean = 0.2618F;   // Radians.
+  bool lean_tracked_head = false;  // Whether the head may lean aside even while it is tracked.
+  float max_hand_shift = 0.1F;     // Beyond moving a target that is inside the body to the skin.
+};
+
 struct AvatarSettings {
   std::optional<float> scale;  // Times the rig's size in metres; without it, fitted to the user.
   std::array<HandSettings, 2> hands;
@@ -42,12 +52,14 @@ struct AvatarSettings {
   bool disable_prior = false;  // Solve by geometry alone.
   bool seated = false;         // Show a standing avatar for a seated user.
   ArmLengthPolicy arm_length_policy = ArmLengthPolicy::kExactHands;
+  Avoidance avoidance;
 };
 
 // Everything about an avatar that is set and stored, apart from its rig.
 struct AvatarConfig {
   AvatarSettings settings;
   Calibration calibration;
+  Equipment equipment;
   GameState game;  // For a game that does not own the publisher.
 };
 

@@ -37,6 +37,7 @@ struct Pose {
   bool tracking_lost = false;
   std::uint32_t discontinuities = 0;  // Never interpolate between poses that differ in this.
   std::array<HandReport, 2> hands;
+  std::vector<Transform> items;  // World from item, for each of the equipment's items.
 };
 
 }  // namespace sinew

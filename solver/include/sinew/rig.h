@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sinew/body_shape.h"
 #include "sinew/bone.h"
 #include "sinew/geometry.h"
 #include "sinew/model.h"
@@ -45,6 +46,8 @@ struct RigOptions {
   PerBone<PerRole<RoleAxisOverride>> axis_overrides{};
   float min_limb_length = 0.03F;  // Metres between the bones of a limb that topology finds.
   bool map_by_structure = true;   // Whether the skeleton's shape alone may decide.
+  // In place of the fitted ones; in the model's scene and units, as bound.
+  std::vector<BodyCapsule> capsules;
 };
 
 // Everything measured from a model. Immutable, so avatars and threads share it.
@@ -69,6 +72,8 @@ class Rig {
   std::span<const Transform> bind_pose() const;  // Parent from node for each node, in file units.
   BindSource bind_source() const;
   const AxisMap& axis_map() const;
+  std::span<const BodyCapsule> capsules() const;  // One for each BodyPart, in the T-pose.
+  std::span<const Socket> sockets() const;        // One for each of kStandardSlots.
   std::span<const std::string> warnings() const;
 
   // For the library's own use; the type is not installed.

@@ -3,8 +3,11 @@
 
 #include <absl/status/status.h>
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "sinew/avatar_config.h"
 #include "sinew/pose.h"
@@ -12,6 +15,8 @@
 #include "sinew/tracking.h"
 
 namespace sinew {
+
+struct NormalisedPose;
 
 // Why a frame was not solved. A plain value, because a stream may hold any number of bad frames.
 enum class FrameFault : std::uint8_t { kNone, kTimeRunsBackwards, kBadGameState, kNotSolvable };
@@ -40,6 +45,15 @@ class Solver {
 
   // The avatar standing at its origin, for before its first frame.
   void RestPose(Pose& pose) const;
+
+  // As ApplyPose, for this avatar: its arms are lifted clear of its body, and it holds its items.
+  void Show(const NormalisedPose& shown, const Transform& origin, float scale, Pose& pose) const;
+
+  // The rig's sockets with the avatar's own, the standard ones first.
+  std::span<const Socket> sockets() const;
+  // Where those sockets and the body's capsules are in the world, in one of this avatar's poses.
+  std::vector<Transform> PosedSockets(const Pose& pose) const;
+  std::array<BodyCapsule, kBodyPartCount> PosedCapsules(const Pose& pose) const;
 
   // Forgets all history, for a new stream whose times start afresh.
   void StartEpoch();

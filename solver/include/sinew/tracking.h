@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <variant>
 
 #include "sinew/bone.h"
 #include "sinew/geometry.h"
@@ -66,12 +67,30 @@ struct BasePose {
   std::array<float, 2> finger_weights{1, 1};
 };
 
+// Everything behind a plane is solid.
+struct Plane {
+  Vec3 point{0};
+  Vec3 normal{0, 1, 0};
+};
+
+inline constexpr int kMaxGraspSurfaces = 4;
+
+// How the game wants one hand to close.
+struct Grasp {
+  // In the world. If there are any, the fingers close on them in place of the held handle.
+  std::array<std::variant<std::monostate, Capsule, Plane>, kMaxGraspSurfaces> surfaces;
+  float fingers = 1;  // 0 is open; 1 closes until contact or the joints' limits.
+  float thumb = 1;
+};
+
 // What a game knows and a headset does not. A frame's value wins over the avatar's, field by field.
 struct GameState {
   std::optional<Transform> origin;  // World from tracking space.
   std::optional<Vec3> velocity;     // Of stick locomotion, in the world, in metres a second.
   std::array<std::optional<Ground>, 2> ground;
-  std::array<std::optional<Transform>, 2> hand_pins;  // World from wrist, with the wrist's axes.
+  std::array<std::optional<Transform>, 2> hand_pins;   // World from wrist, with the wrist's axes.
+  std::array<std::optional<Transform>, 2> item_goals;  // World from the item in that hand.
+  std::array<std::optional<Grasp>, 2> grasps;
   std::optional<BasePose> base_pose;
   std::optional<Quat> gaze;  // Head from eyes.
 };

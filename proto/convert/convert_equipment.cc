@@ -1,0 +1,162 @@
+#include "sinew/convert_equipment.h"
+
+#include <absl/strings/escaping.h>
+
+#include <utility>
+
+#include "sinew/convert_geometry.h"
+
+namespace sinew {
+namespace {
+
+constexpr std::string_view kItemPrefix = "items/";
+
+absl::Status UnknownName(const std::string& kind, const std::string& name) {
+  return absl::InvalidArgumentError("there is no " + kind + " \"" +
+                                    absl::Utf8SafeCEscape(name.substr(0, 64)) + "\"");
+}
+
+Item ReadItem(const v1::Item& message) {
+  const std::string& name = message.name();
+  Item item{.name = name.starts_with(kItemPrefix) ? name.substr(kItemPrefix.size()) : name,
+            .slots = {message.slots().begin(), message.slots().end()},
+            .disable_avoidance = message.disable_avoidance()};
+  for (const v1::Grip& grip : message.grips()) {
+    item.grips.push_back(
+        {grip.name(), FromProto(grip.item_from_grip()), grip.radius(), grip.length(), grip.slot()});
+  }
+  for (const v1::ItemPoint& point : message.points()) {
+    item.points.push_back({point.name(), FromProto(point.item_from_point())});
+  }
+  for (const v1::Capsule& capsule : message.capsules()) item.capsules.push_back(FromProto(capsule));
+  return item;
+}
+
+EquippedItem ReadEquipped(const v1::EquippedItem& message) {
+  EquippedItem held{message.slot(), ReadItem(message.item()), message.grip()};
+  if (!message.has_second_hand()) return held;
+  const v1::SecondHand& given = message.second_hand();
+  SecondHand second{.grip = given.grip(), .steers = given.steers()};
+  if (given.rule() == v1::HOLD_RULE_NEAR) second.rule = HoldRule::kNear;
+  if (given.rule() == v1::HOLD_RULE_SQUEEZE) second.rule = HoldRule::kSqueeze;
+  if (given.has_take_distance()) second.take_distance = given.take_distance();
+  if (given.has_release_distance()) second.release_distance = given.release_distance();
+  held.second_hand = std::move(second);
+  return held;
+}
+
+void WriteEquipped(const EquippedItem& held, v1::EquippedItem& message) {
+  message.set_slot(held.slot);
+  ToProto(held.item, *message.mutable_item());
+  message.set_grip(held.grip);
+  if (!held.second_hand) return;
+  v1::SecondHand& second = *message.mutable_second_hand();
+  second.set_grip(held.second_hand->grip);
+  second.set_steers(held.second_hand->steers);
+  second.set_rule(static_cast<v1::HoldRule>(static_cast<int>(held.second_hand->rule) + 1));
+  second.set_take_distance(held.second_hand->take_distance);
+  second.set_release_distance(held.second_hand->release_distance);
+}
+
+template <typename Change>
+absl::Status ChangeEquipment(v1::Equipment& message, const Change& change) {
+  absl::StatusOr<Equipment> equipment = FromProto(message);
+  if (!equipment.ok()) return equipment.status();
+  absl::Status status = change(*equipment);
+  if (status.ok()) ToProto(*equipment, message);
+  return status;
+}
+
+}  // namespace
+
+absl::StatusOr<Item> FromProto(const v1::Item& message) {
+  Item item = ReadItem(message);
+  if (absl::Status status = Validate(item); !status.ok()) return status;
+  return item;
+}
+
+absl::StatusOr<BodyCapsule> FromProto(const v1::BodyCapsule& message) {
+  const std::optional<BodyPart> part = BodyPartFromName(message.part());
+  if (!part) return UnknownName("body part", message.part());
+  return BodyCapsule{*part, FromProto(message.capsule())};
+}
+
+absl::StatusOr<Equipment> FromProto(const v1::Equipment& message) {
+  Equipment equipment;
+  for (const v1::EquippedItem& held : message.items()) {
+    equipment.items.push_back(ReadEquipped(held));
+  }
+  for (const v1::Socket& socket : message.sockets()) {
+    const std::optional<Bone> bone = BoneFromName(socket.bone());
+    if (!bone) return UnknownName("bone", socket.bone());
+    equipment.sockets.push_back({socket.name(), *bone, FromProto(socket.bone_from_socket())});
+  }
+  for (const v1::BodyCapsule& given : message.capsules()) {
+    const absl::StatusOr<BodyCapsule> capsule = FromProto(given);
+    if (!capsule.ok()) return capsule.status();
+    equipment.capsules.push_back(*capsule);
+  }
+  if (absl::Status status = Validate(equipment); !status.ok()) return status;
+  return equipment;
+}
+
+void ToProto(const Item& item, v1::Item& message) {
+  message.Clear();
+  message.set_name(std::string(kItemPrefix) + item.name);
+  for (const std::string& slot : item.slots) message.add_slots(slot);
+  for (const Grip& grip : item.grips) {
+    v1::Grip& entry = *message.add_grips();
+    entry.set_name(grip.name);
+    ToProto(grip.item_from_grip, *entry.mutable_item_from_grip());
+    entry.set_radius(grip.radius);
+    entry.set_length(grip.length);
+    entry.set_slot(grip.slot);
+  }
+  for (const ItemPoint& point : item.points) {
+    v1::ItemPoint& entry = *message.add_points();
+    entry.set_name(point.name);
+    ToProto(point.item_from_point, *entry.mutable_item_from_point());
+  }
+  for (const Capsule& capsule : item.capsules) ToProto(capsule, *message.add_capsules());
+  message.set_disable_avoidance(item.disable_avoidance);
+}
+
+void ToProto(const Equipment& equipment, v1::Equipment& message) {
+  message.Clear();
+  for (const EquippedItem& held : equipment.items) WriteEquipped(held, *message.add_items());
+  for (const Socket& socket : equipment.sockets) ToProto(socket, *message.add_sockets());
+  for (const BodyCapsule& capsule : equipment.capsules) ToProto(capsule, *message.add_capsules());
+}
+
+void ToProto(const BodyCapsule& capsule, v1::BodyCapsule& message) {
+  message.set_part(std::string(BodyPartName(capsule.part)));
+  ToProto(capsule.capsule, *message.mutable_capsule());
+}
+
+void ToProto(const Socket& socket, v1::Socket& message) {
+  message.set_name(socket.name);
+  message.set_bone(std::string(BoneName(socket.bone)));
+  ToProto(socket.bone_from_socket, *message.mutable_bone_from_socket());
+}
+
+bool NeedsDefinition(const v1::EquipRequest& request) {
+  const v1::Item& item = request.equipment().item();
+  return request.from_slot().empty() && item.slots().empty() && item.grips().empty() &&
+         item.points().empty() && item.capsules().empty() && !item.disable_avoidance();
+}
+
+absl::Status Apply(const v1::EquipRequest& request, v1::Equipment& equipment) {
+  const IfOccupied occupied = request.swap() ? IfOccupied::kSwap : IfOccupied::kRefuse;
+  return ChangeEquipment(equipment, [&](Equipment& changed) {
+    return request.from_slot().empty()
+               ? Equip(changed, ReadEquipped(request.equipment()), occupied)
+               : MoveItem(changed, request.from_slot(), request.equipment().slot(), occupied);
+  });
+}
+
+absl::Status Apply(const v1::UnequipRequest& request, v1::Equipment& equipment) {
+  return ChangeEquipment(equipment,
+                         [&](Equipment& changed) { return Unequip(changed, request.slot()); });
+}
+
+}  // namespace sinew

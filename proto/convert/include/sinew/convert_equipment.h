@@ -1,0 +1,31 @@
+#ifndef SINEW_CONVERT_EQUIPMENT_H_
+#define SINEW_CONVERT_EQUIPMENT_H_
+
+#include <absl/status/statusor.h>
+
+#include "sinew/equipment.h"
+#include "sinew/v1/equipment.pb.h"
+
+namespace sinew {
+
+// An item's name is "items/sword" in a message and "sword" in the solver; reading takes either.
+// These refuse what Validate refuses, and unknown bones and parts.
+absl::StatusOr<Item> FromProto(const v1::Item& message);
+absl::StatusOr<Equipment> FromProto(const v1::Equipment& message);
+absl::StatusOr<BodyCapsule> FromProto(const v1::BodyCapsule& message);  // Checks only the part.
+
+void ToProto(const Item& item, v1::Item& message);
+void ToProto(const Equipment& equipment, v1::Equipment& message);
+void ToProto(const BodyCapsule& capsule, v1::BodyCapsule& message);
+void ToProto(const Socket& socket, v1::Socket& message);
+
+// Whether the request's item is only a name, for which the caller must fill in the definition.
+bool NeedsDefinition(const v1::EquipRequest& request);
+
+// Carry out a request on an avatar's equipment. A refusal changes nothing.
+absl::Status Apply(const v1::EquipRequest& request, v1::Equipment& equipment);
+absl::Status Apply(const v1::UnequipRequest& request, v1::Equipment& equipment);
+
+}  // namespace sinew
+
+#endif  // SINEW_CONVERT_EQUIPMENT_H_
