@@ -13,10 +13,22 @@
 namespace sinew {
 namespace {
 
+// Otherwise the parent's handler could swallow a SIGTERM that is meant to stop the child.
+pid_t ForkWithSignalsBlocked() {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const pid_t pid = fork();
+  if (pid != 0) pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return pid;
+}
+
 // Runs between fork and exec, where a program with threads may not allocate.
 [[noreturn]] void BecomeProgram(pid_t parent, char** arguments) {
   setsid();
   prctl(PR_SET_PDEATHSIG, SIGTERM);
+  signal(SIGTERM, SIG_DFL);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -35,7 +47,7 @@ absl::StatusOr<std::unique_ptr<ChildProgram>> ChildProgram::Start(
   words.push_back(nullptr);
 
   const pid_t parent = getpid();
-  const pid_t pid = access(path.c_str(), X_OK) == 0 ? fork() : -1;
+  const pid_t pid = access(path.c_str(), X_OK) == 0 ? ForkWithSignalsBlocked() : -1;
   if (pid < 0) {
     return absl::UnavailableError(absl::StrCat("cannot start ", path, ": ", std::strerror(errno)));
   }

@@ -1,0 +1,75 @@
+// Reads a model's bytes with the browser's own loaders, which know nothing of Sinew's.
+
+import {type VRM, VRMLoaderPlugin} from '@pixiv/three-vrm';
+import {LoadingManager, type Object3D} from 'three';
+import {MeshoptDecoder} from 'three/addons/libs/meshopt_decoder.module.js';
+import {ColladaLoader} from 'three/addons/loaders/ColladaLoader.js';
+import {DRACOLoader} from 'three/addons/loaders/DRACOLoader.js';
+import {FBXLoader} from 'three/addons/loaders/FBXLoader.js';
+import {GLTFLoader} from 'three/addons/loaders/GLTFLoader.js';
+
+import type {Joint} from './messages';
+
+export interface LoadedModel {
+  scene: Object3D;
+  nodeOf: (joint: Joint) => Object3D | undefined;
+  /** Whether its nodes are the file's own, so that a pose's local transforms fit them. */
+  keepsNodes: boolean;
+  isMannequin?: boolean;
+  vrm?: VRM;
+}
+
+const WHITE_PIXEL = 'data:image/gif;base64,R0lGODlhAQABAIAAAP///wAAACwAAAAAAQABAAACAkQBADs=';
+
+// A texture that is not inside the file is plain white: a model may not make the page fetch.
+const sealed = new LoadingManager().setURLModifier(
+    (url) => /^(blob|data):/.test(url) ? url : WHITE_PIXEL);
+const draco = new DRACOLoader().setDecoderPath('./').setWorkerLimit(1);
+
+async function loadGltf(bytes: ArrayBuffer): Promise<LoadedModel> {
+  const gltf = await new GLTFLoader(sealed)
+      .setDRACOLoader(draco)
+      .setMeshoptDecoder(MeshoptDecoder)
+      .register((parser) => new VRMLoaderPlugin(parser, {autoUpdateHumanBones: false}))
+      .parseAsync(bytes, '');
+  const nodes = await gltf.parser.getDependencies('node') as Object3D[];
+  return {
+    scene: gltf.scene,
+    nodeOf: (joint) => nodes[joint.node ?? -1],
+    keepsNodes: true,
+    isMannequin: gltf.asset.generator === 'Sinew' && nodes.at(-1)?.name === 'mannequin',
+    vrm: (gltf.userData.vrm as VRM | null) ?? undefined,
+  };
+}
+
+function loadFbx(bytes: ArrayBuffer): LoadedModel {
+  const scene = new FBXLoader(sealed).parse(bytes, '');
+  const nodes = new Map<unknown, Object3D>();
+  scene.traverse((node) => {
+    if (!nodes.has(node.userData.originalName)) nodes.set(node.userData.originalName, node);
+  });
+  return {scene, nodeOf: (joint) => nodes.get(joint.name), keepsNodes: false};
+}
+
+function loadCollada(bytes: ArrayBuffer): LoadedModel {
+  const text = new TextDecoder().decode(bytes);
+  const scene = new ColladaLoader(sealed).parse(text, '')?.scene;
+  if (!scene) throw new Error('the Collada file could not be read');
+  // three.js names a joint by its sid, and poses by its name.
+  const sids = new Map<string | null | undefined, string | null>();
+  for (const node of new DOMParser().parseFromString(text, 'text/xml').querySelectorAll('node')) {
+    sids.set(node.getAttribute('name') ?? node.getAttribute('id'), node.getAttribute('sid'));
+  }
+  const find = (name?: string | null): Object3D | undefined =>
+    name ? scene.getObjectByName(name) : undefined;
+  return {scene, nodeOf: ({name}) => find(sids.get(name)) ?? find(name), keepsNodes: false};
+}
+
+/** `format` is the rig's. */
+export async function loadModel(format: string,
+                                download: () => Promise<ArrayBuffer>): Promise<LoadedModel> {
+  if (/^(gl|vrm)/.test(format)) return loadGltf(await download());
+  if (format === 'fbx') return loadFbx(await download());
+  if (format === 'collada') return loadCollada(await download());
+  throw new Error(format ? `the page cannot draw ${format} files` : 'the rig has no model file');
+}

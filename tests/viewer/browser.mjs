@@ -1,0 +1,59 @@
+// The viewer's page in headless Chromium.
+
+import {existsSync} from 'node:fs';
+import {delimiter, join} from 'node:path';
+import {chromium} from 'playwright-core';
+
+import {PATIENCE_MS} from './programs.mjs';
+
+export const chromiumPath = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, 'chromium')).find(existsSync);
+
+// three.js shows its scenes to its developer tools, so the page needs no hook for tests.
+function watchScenes() {
+  window.__THREE_DEVTOOLS__ = new EventTarget();
+  window.__THREE_DEVTOOLS__.addEventListener('observe', ({detail}) => {
+    if (detail.isScene) window.scene ??= detail;
+  });
+}
+
+/** `faults` gathers script errors, and requests for anything but the viewer's own address. */
+export async function openPage(url, {width = 1000, height = 800, sharpness = 0.25} = {}) {
+  const browser = await chromium.launch({
+    executablePath: chromiumPath,
+    timeout: PATIENCE_MS,
+    args: ['--enable-unsafe-swiftshader', '--disable-quic'],
+  });
+  // Software rendering costs by the pixel.
+  const page = await browser.newPage({viewport: {width, height}, deviceScaleFactor: sharpness});
+  page.setDefaultTimeout(PATIENCE_MS);
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('request', (request) => {
+    const target = request.url();
+    if (!target.startsWith(url) && !/^(blob|data):/.test(target)) faults.push(target);
+  });
+  await page.addInitScript(watchScenes);
+  await page.goto(url);
+  return {browser, page, faults};
+}
+
+/** Where the model's own node for a bone is drawn, and how far that is from the pose's joint. */
+export function drawnBone(page, avatarId, bone) {
+  return page.evaluate(([id, name]) => {
+    const avatar = window.scene.getObjectByName(`rooms/default/avatars/${id}`);
+    const node = avatar?.skin?.nodes[avatar.layout.joints.findIndex((joint) => joint.bone === name)];
+    if (!node || avatar.stale) return undefined;
+    const posed = avatar.placeOf(name);
+    const {x, y, z} = posed.clone().setFromMatrixPosition(node.matrixWorld);
+    return {x, y, z, error: posed.distanceTo({x, y, z})};
+  }, [avatarId, bone]);
+}
+
+export function countDrawnMeshes(page) {
+  return page.evaluate(() => {
+    let count = 0;
+    window.scene.traverseVisible((object) => { count += object.isMesh ? 1 : 0; });
+    return count;
+  });
+}

@@ -1,0 +1,111 @@
+// What `sinew view` answers over HTTP, with no browser.
+
+import assert from 'node:assert/strict';
+import {readFileSync} from 'node:fs';
+import {request} from 'node:http';
+import {text} from 'node:stream/consumers';
+import {after, before, describe, it} from 'node:test';
+
+import {Programs, stop, until} from './programs.mjs';
+
+const ME = 'rooms/default/avatars/me';
+
+describe('sinew view', () => {
+  let programs;
+  before(async () => {
+    programs = await Programs.start();
+    await programs.addMannequin('me');
+  });
+  after(() => programs.end());
+
+  function call(path, {body, headers = {}} = {}) {
+    return new Promise((resolve, reject) => {
+      const options = {method: body === undefined ? 'GET' : 'POST', headers};
+      request(programs.url + path, options, async (response) => {
+        resolve({status: response.statusCode, headers: response.headers, body: await text(response)});
+      }).on('error', reject).end(body);
+    });
+  }
+  const get = async (path) => JSON.parse((await call(path)).body);
+  const post = (path, message) => call(path, {body: JSON.stringify(message)});
+  const at = (x, y, z) => ({position: {x, y, z}, orientation: {w: 1}});
+  const drag = (head) => post('api/drag', {avatar: ME, frame: {
+    head, left_hand: {wrist: at(-0.3, 1.2, -0.3)}, right_hand: {wrist: at(0.3, 1.2, -0.3)}}});
+
+  it('serves its page under any loopback name and port', async () => {
+    for (const Host of ['localhost:80', '127.0.0.1', '[::1]:9000']) {
+      const page = await call('', {headers: {Host, 'Sec-Fetch-Site': 'cross-site'}});
+      assert.equal(page.status, 200);
+      assert.match(page.headers['content-security-policy'], /default-src 'none'/);
+    }
+  });
+
+  it('refuses the pages of other sites, and changes nothing for them', async () => {
+    const body = JSON.stringify({name: ME});
+    for (const headers of [
+      {Host: 'other.test'}, {Host: 'localhost.other.test:80'}, {Origin: 'http://other.test'},
+      {Origin: 'null'}, {Origin: 'http://127.0.0.1:1'}, {'Sec-Fetch-Site': 'same-site'},
+      {Host: 'other.test', Origin: 'http://other.test'},
+    ]) {
+      assert.equal((await call('api/poses?seen=0', {headers})).status, 403);
+      const refusal = await call('api/delete-avatar', {headers, body});
+      assert.equal(refusal.status, 403);
+      assert.equal(refusal.headers.connection, 'close');
+    }
+    assert.match(await programs.sinew('avatar', 'list'), /\bme\b/);
+  });
+
+  it('sends a layout and a pose only to a page that has not seen them', async () => {
+    const first = await until(async () => {
+      const changes = await get('api/poses?seen=0');
+      return changes.avatars[0]?.frame && changes;
+    });
+    const [{layout, frame}] = first.avatars;
+    assert.equal(frame.rotations.length, 4 * layout.joints.length);
+    assert.deepEqual((await get(`api/poses?seen=${first.version}`)).avatars, [{name: ME}]);
+  });
+
+  it('names the cause of a bad call', async () => {
+    const truncated = readFileSync(programs.mannequin).subarray(0, 5000);
+    for (const [answer, status, cause] of [
+      [await call('api/register-rig', {body: truncated}), 400, /truncated|cut/],
+      [await call('api/equip', {body: '{"avatar":'}), 400, /JSON/],
+      [await call('api/rig?name=absent'), 404, /absent/],
+      [await drag({position: {y: 1.6}}), 400, /valid poses/],
+    ]) {
+      assert.equal(answer.status, status);
+      assert.match(answer.body, cause);
+    }
+  });
+
+  it('drives a dragged avatar, and leaves its calibration as it was', async () => {
+    assert.equal((await drag(at(0, 1.65, 0))).status, 200);
+    await until(async () => {
+      await drag(at(0.5, 1.4, 0));
+      const {frame} = (await get('api/poses?seen=0')).avatars[0];
+      return Math.abs(frame?.tracking?.head?.position.x - 0.5) < 1e-3;
+    });
+    await post('api/release', {avatar: ME});
+    assert.equal((await get(`api/avatar?name=${ME}`)).calibration?.eye_height, undefined);
+  });
+
+  it('gives way to a publisher that takes a dragged avatar over', async () => {
+    await until(async () => {
+      await drag(at(0, 1.65, 0));
+      return get(`api/is-published?name=${ME}`);
+    });
+    const replay = programs.replayOnto('me');
+    await until(async () => (await drag(at(0, 1.65, 0))).status !== 200);
+    assert.equal(replay.exitCode, null);
+    await stop(replay);
+  });
+
+  it('refuses a port that is taken, and a daemon that is not there', async () => {
+    await assert.rejects(programs.sinew('view', '--port', new URL(programs.url).port),
+                         {code: 1, stderr: /cannot listen on 127.0.0.1/});
+    await assert.rejects(programs.run('sinew', 'view', '--server', `${programs.address}-absent`),
+                         {code: 1, stderr: /sinewd/});
+  });
+
+  it('stops cleanly', async () => assert.equal(await stop(programs.viewer), 0));
+});
