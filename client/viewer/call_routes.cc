@@ -72,7 +72,7 @@ Answer PoseChanges(PoseBoard& board, const Request& request) {
 std::vector<Route> CallRoutes(const Client& client, PoseBoard& board, Puppets& puppets) {
   return {
       {Method::kGet, "/api/poses", std::bind_front(PoseChanges, std::ref(board))},
-      NameList("/api/actions", kActions, ActionName),
+      NameList("/api/actions", Actions(), std::mem_fn(&Action::name)),
       NameList("/api/bones", kBones, BoneName),
       {Method::kGet, "/api/is-published", std::bind_front(IsPublished, client)},
       {Method::kGet, "/api/items", std::bind_front(ItemList, client)},

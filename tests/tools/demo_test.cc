@@ -10,7 +10,7 @@ namespace {
 
 TEST(Demo, EndsByItselfWithAReportAndLeavesNothingBehind) {
   const ScratchDir scratch;
-  const Outcome outcome = RunToEnd({Program("sinew-demo"), "--seconds", "0.2"},
+  const Outcome outcome = RunToEnd({Program("sinew-demo"), "--seconds", "0.2", "--port", "0"},
                                    {.environment = {"TMPDIR=" + scratch.path().string()}});
   ASSERT_EQ(outcome.status, 0) << outcome;
   for (const char* subscriber : {"Subscriber 1", "Subscriber 2"}) {
@@ -21,11 +21,11 @@ TEST(Demo, EndsByItselfWithAReportAndLeavesNothingBehind) {
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }
 
-TEST(Demo, CleansUpAfterCtrlC) {
+TEST(Demo, PrintsTheViewersAddressAndCleansUpAfterCtrlC) {
   const ScratchDir scratch;
-  Process demo({Program("sinew-demo"), "--seconds", "1000"},
+  Process demo({Program("sinew-demo"), "--port", "0"},
                {.environment = {"TMPDIR=" + scratch.path().string()}});
-  ASSERT_TRUE(demo.WaitForOutput("Created")) << demo.err();
+  ASSERT_TRUE(demo.WaitForOutput("Open http://127.0.0.1:")) << demo.err();
   EXPECT_EQ(demo.Stop(SIGINT), 0) << demo.err();
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }

@@ -42,7 +42,7 @@ export async function openPage(url, {width = 1000, height = 800, sharpness = 0.2
 export function drawnBone(page, avatarId, bone) {
   return page.evaluate(([id, name]) => {
     const avatar = window.scene.getObjectByName(`rooms/default/avatars/${id}`);
-    const node = avatar?.skin?.nodes[avatar.layout.joints.findIndex((joint) => joint.bone === name)];
+    const node = avatar?.skin?.nodes[avatar.layout.joints.findIndex((each) => each.bone === name)];
     if (!node || avatar.stale) return undefined;
     const posed = avatar.placeOf(name);
     const {x, y, z} = posed.clone().setFromMatrixPosition(node.matrixWorld);

@@ -78,7 +78,8 @@ export class Programs {
   }
 
   async addMannequin(name) {
-    await this.sinew('avatar', 'add', name, '--rig', await this.sinew('rig', 'add', this.mannequin));
+    const rig = await this.sinew('rig', 'add', this.mannequin);
+    await this.sinew('avatar', 'add', name, '--rig', rig);
   }
 
   replayOnto(avatar) {

@@ -21,8 +21,8 @@ describe('sinew view', () => {
   function call(path, {body, headers = {}} = {}) {
     return new Promise((resolve, reject) => {
       const options = {method: body === undefined ? 'GET' : 'POST', headers};
-      request(programs.url + path, options, async (response) => {
-        resolve({status: response.statusCode, headers: response.headers, body: await text(response)});
+      request(programs.url + path, options, async (answer) => {
+        resolve({status: answer.statusCode, headers: answer.headers, body: await text(answer)});
       }).on('error', reject).end(body);
     });
   }

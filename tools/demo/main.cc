@@ -21,7 +21,8 @@ constexpr std::chrono::seconds kFirstReport{2};
 class Demo : public Command {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("--seconds", &seconds_, "How long to run").Between(0, 1e9);
+    flags.Add("--seconds", &seconds_, "End after this long; without it, at Ctrl-C").Between(0, 1e9);
+    flags.Add("--port", &port_, "The viewer's port, as for sinew view").Between(0, 65535);
   }
 
   absl::Status Run() override {
@@ -31,26 +32,26 @@ class Demo : public Command {
     const absl::StatusOr<Client> client = Client::Create({.address = daemon_.address()});
     if (!client.ok()) return client.status();
     if (absl::Status created = CreateCast(*client); !created.ok()) return created;
-    if (absl::Status seated = Attach("Subscriber 1 (the rig's frames)", v1::POSE_SPACE_RIG);
-        !seated.ok()) {
-      return seated;
-    }
-    if (absl::Status seated = Attach("Subscriber 2 (normalised)      ", v1::POSE_SPACE_NORMALISED);
-        !seated.ok()) {
-      return seated;
-    }
+    Attach("Subscriber 1 (the rig's frames)", *client, v1::POSE_SPACE_RIG);
+    Attach("Subscriber 2 (normalised)      ", *client, v1::POSE_SPACE_NORMALISED);
+    absl::PrintF("Other commands reach this daemon with --server %s\n", daemon_.address());
+    // It prints its own address. If it cannot run it says why, and the demo goes on without it.
+    const auto viewer = ChildProgram::Start("sinew", ViewerArguments());
+    if (!viewer.ok()) return viewer.status();
     return Perform(*client->Publish());
   }
 
  private:
-  // Each has a connection of its own, as a separate program would.
-  absl::Status Attach(const char* name, v1::PoseSpace space) {
-    const absl::StatusOr<Client> client = Client::Create({.address = daemon_.address()});
-    if (!client.ok()) return client.status();
+  void Attach(const char* name, const Client& client, v1::PoseSpace space) {
     v1::PoseFormat format;
     format.set_space(space);
-    spectators_.emplace_back(name, *client, SelectAvatar("-", format));
-    return absl::OkStatus();
+    spectators_.emplace_back(name, client, SelectAvatar("-", format));
+  }
+
+  std::vector<std::string> ViewerArguments() const {
+    std::vector<std::string> words = {"view", "--server", daemon_.address()};
+    if (port_) words.insert(words.end(), {"--port", std::to_string(*port_)});
+    return words;
   }
 
   absl::Status Perform(Publisher& publisher) {
@@ -60,12 +61,11 @@ class Demo : public Command {
       if (absl::Status running = daemon_.CheckRunning(); !running.ok()) return running;
       const Clock::duration elapsed = Clock::now() - start;
       const double seconds = std::chrono::duration<double>(elapsed).count();
-      if (seconds >= seconds_ && std::ranges::all_of(spectators_, &Spectator::has_seen_poses))
-        break;
+      if (IsOver(seconds)) break;
       publisher.Send(CastTracking(seconds, DemoTimeNs()));
       if (elapsed >= next_report) {
         Report();
-        next_report = 3 * elapsed;
+        next_report = 5 * elapsed;
       }
       due = std::max(due + kFramePeriod, Clock::now());
     }
@@ -73,11 +73,17 @@ class Demo : public Command {
     return absl::OkStatus();
   }
 
+  bool IsOver(double seconds) const {
+    return seconds_ && seconds >= *seconds_ &&
+           std::ranges::all_of(spectators_, &Spectator::has_seen_poses);
+  }
+
   void Report() {
     for (Spectator& spectator : spectators_) absl::PrintF("%s\n", spectator.TakeReport());
   }
 
-  double seconds_ = 5;
+  std::optional<double> seconds_;
+  std::optional<std::int64_t> port_;
   PrivateDaemon daemon_;
   std::list<Spectator> spectators_;
 };

@@ -25,8 +25,8 @@ absl::Status PrivateDaemon::Start() {
                                                error ? error.message() : std::strerror(errno)));
   }
   folder_ = pattern;
-  auto program =
-      ChildProgram::Start("sinewd", {"--listen", address(), "--state-dir", folder_ / "state"});
+  auto program = ChildProgram::Start(
+      "sinewd", {"--quiet", "--listen", address(), "--state-dir", folder_ / "state"});
   if (!program.ok()) return program.status();
   program_ = *std::move(program);
 

@@ -126,11 +126,14 @@ export class Drag {
   }
 
   private async publish(avatar: AvatarView, puppet: Puppet): Promise<void> {
-    for (let sentMs = 0; this.avatar && avatar.parent; await pause(SEND_PERIOD_MS)) {
-      if (!this.moved && performance.now() - sentMs < HEARTBEAT_MS) continue;
-      this.moved = false;
-      sentMs = performance.now();
-      await api.drag(avatar.name, puppet.tracking());
+    let sentMs = 0;
+    while (this.avatar && avatar.parent) {
+      if (this.moved || performance.now() - sentMs > HEARTBEAT_MS) {
+        this.moved = false;
+        sentMs = performance.now();
+        await api.drag(avatar.name, puppet.tracking());
+      }
+      await pause(SEND_PERIOD_MS);
     }
   }
 }
