@@ -25,6 +25,7 @@ class Page {
   private framed = false;
   private drawnRevision = -1;
   private drawnMs = 0;
+  private onPicture?: () => void;
 
   start(): void {
     this.stage.scene.add(this.room.group);
@@ -36,7 +37,11 @@ class Page {
     });
     setInterval(() => this.refreshPanels(), PANEL_PERIOD_MS);
     requestAnimationFrame((timeMs) => this.draw(timeMs));
-    attempt(this.room.follow());
+    attempt(this.room.follow(() => this.nextPicture()));
+  }
+
+  private nextPicture(): Promise<void> {
+    return new Promise((resolve) => { this.onPicture = resolve; });
   }
 
   private goTo(avatar: AvatarView): void {
@@ -86,8 +91,10 @@ class Page {
   private draw(timeMs: number): void {
     requestAnimationFrame((nextMs) => this.draw(nextMs));
     const {room, stage} = this;
+    if (!stage.renderer.isReady()) return;
     const seconds = (timeMs - this.drawnMs) / 1000;
     this.drawnMs = timeMs;
+    this.onPicture?.();
     const avatars = [...room.avatars.values()].filter((avatar) => avatar.visible);
     if (!this.framed && avatars.length > 0) {
       stage.lookAt(avatars.map((avatar) => avatar.placeOf('hips')));

@@ -7,11 +7,8 @@ import {type Avatar, idOf, type RoomChanges} from './messages';
 
 const COLOURS = ['#ff9d5c', '#5cb8ff', '#7fdc9a', '#c9a0ff', '#ffd95c', '#ff8fb0', '#5ce0d8'];
 const RETRY_MS = 1000;
+const ARRIVAL_POLL_MS = 50;
 const ELBOW_ROOM_METRES = 1.4;
-
-function nextPaint(): Promise<number> {
-  return new Promise((resolve) => requestAnimationFrame(resolve));
-}
 
 /** The room's avatars, kept up to date, and which of them is selected. */
 export class Room {
@@ -32,14 +29,14 @@ export class Room {
   }
 
   /** Asks for the newest poses once for each picture, so a hidden tab asks for none. */
-  async follow(): Promise<never> {
+  async follow(nextPicture: () => Promise<void>): Promise<never> {
     for (let seen = 0;;) {
       const asked = performance.now();
       try {
         const changes = await api.changesSince(seen);
         seen = changes.version;
         this.apply(changes, Math.max(0, performance.now() - asked - changes.held_ms) / 2);
-        await nextPaint();
+        await nextPicture();
       } catch (error) {
         this.fault = causeOf(error);
         seen = 0;
@@ -62,7 +59,7 @@ export class Room {
         return avatar;
       }
       await api.avatar(name);  // Throws if it has gone already.
-      await nextPaint();
+      await pause(ARRIVAL_POLL_MS);
     }
   }
 

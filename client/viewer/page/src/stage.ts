@@ -1,11 +1,13 @@
 import {
   Box3, CanvasTexture, Color, DirectionalLight, Fog, HemisphereLight, Mesh, MeshLambertMaterial,
-  NeutralToneMapping, PerspectiveCamera, PlaneGeometry, PMREMGenerator, type Ray, Raycaster,
-  RepeatWrapping, Scene, SRGBColorSpace, Vector2, Vector3, WebGLRenderer,
+  PerspectiveCamera, PlaneGeometry, PMREMGenerator, type Ray, Raycaster, RepeatWrapping, Scene,
+  SRGBColorSpace, Vector2, Vector3,
 } from 'three';
 import {OrbitControls} from 'three/addons/controls/OrbitControls.js';
 import {RoomEnvironment} from 'three/addons/environments/RoomEnvironment.js';
 import {CSS2DRenderer} from 'three/addons/renderers/CSS2DRenderer.js';
+
+import {Renderer} from './renderer';
 
 const BACKDROP = new Color('#1a202c');
 const FLOOR_METRES = 120;
@@ -14,7 +16,7 @@ const SHADOW_METRES = 6;
 const GLIDE_SECONDS = 0.15;
 
 /** Squares of one metre. */
-function makeFloor(): Mesh {
+function makeFloor(anisotropy: number): Mesh {
   const tile = Object.assign(document.createElement('canvas'), {width: 256, height: 256});
   const brush = tile.getContext('2d');
   if (brush) {
@@ -24,7 +26,7 @@ function makeFloor(): Mesh {
     brush.fillRect(1, 1, 254, 254);
   }
   const map = Object.assign(new CanvasTexture(tile), {
-    wrapS: RepeatWrapping, wrapT: RepeatWrapping, anisotropy: 8, colorSpace: SRGBColorSpace,
+    wrapS: RepeatWrapping, wrapT: RepeatWrapping, anisotropy, colorSpace: SRGBColorSpace,
   });
   map.repeat.setScalar(FLOOR_METRES);
   const floor = new Mesh(new PlaneGeometry(FLOOR_METRES, FLOOR_METRES).rotateX(-Math.PI / 2),
@@ -37,20 +39,18 @@ function makeFloor(): Mesh {
 export class Stage {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(32, 1, 0.05, 200);
+  readonly renderer = new Renderer();
   readonly controls: OrbitControls;
   /** Whether the picture must be drawn again although no avatar has moved. */
   stale = true;
 
-  private readonly renderer = new WebGLRenderer({antialias: true});
   private readonly tags = new CSS2DRenderer();
   private readonly sun = new DirectionalLight('#fff3e4', 2.2);
   private readonly fog = new Fog(BACKDROP);
-  private readonly floor = makeFloor();
+  private readonly floor = makeFloor(this.renderer.lavish ? 8 : 1);
   private glide?: {target: Vector3; distance: number};
 
   constructor(readonly element: HTMLElement) {
-    this.renderer.toneMapping = NeutralToneMapping;
-    this.renderer.shadowMap.enabled = true;
     this.tags.domElement.className = 'name-tags';
     element.append(this.renderer.domElement, this.tags.domElement);
     this.furnish();
@@ -103,6 +103,7 @@ export class Stage {
     this.fog.near = this.controls.getDistance() + 1;
     this.fog.far = 2 * this.fog.near + 4;
     this.renderer.render(this.scene, this.camera);
+    this.renderer.markDrawn();
     this.tags.render(this.scene, this.camera);
     this.stale = false;
   }
@@ -117,9 +118,11 @@ export class Stage {
     });
     const rim = new DirectionalLight('#8fb8ff', 1);
     rim.position.set(-4, 2, 5);
-    scene.add(sun, sun.target, rim, new HemisphereLight('#dfe9ff', '#3d475b', 0.5), this.floor);
+    const sky = new HemisphereLight('#dfe9ff', '#3d475b', this.renderer.lavish ? 0.5 : 1.6);
+    scene.add(sun, sun.target, rim, sky, this.floor);
     scene.background = BACKDROP;
     scene.fog = this.fog;
+    if (!this.renderer.lavish) return;
     // Metal is black without something to reflect.
     scene.environment = new PMREMGenerator(this.renderer)
         .fromScene(new RoomEnvironment(), 0, 0.1, 100, {size: 32}).texture;
@@ -129,7 +132,7 @@ export class Stage {
   private resize(): void {
     this.camera.aspect = innerWidth / innerHeight;
     this.camera.updateProjectionMatrix();
-    this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    this.renderer.setPixelRatio(Math.min(devicePixelRatio, this.renderer.lavish ? 2 : 1));
     this.renderer.setSize(innerWidth, innerHeight);
     this.tags.setSize(innerWidth, innerHeight);
     this.stale = true;
