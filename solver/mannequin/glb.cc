@@ -68,7 +68,7 @@ class MannequinGlb {
 
   void AddMesh(const mannequin::Surfaces& surfaces) {
     json_["materials"] = {MaterialJson("shell", {0.8F, 0.78F, 0.74F}, 0.45F),
-                          MaterialJson("trim", {0.05F, 0.06F, 0.08F}, 0.55F),
+                          MaterialJson("trim", {0.17F, 0.19F, 0.24F}, 0.55F),
                           MaterialJson("visor", {0.01F, 0.012F, 0.02F}, 0.15F),
                           MaterialJson("eyes", {0.3F, 0.9F, 1}, 0.3F, true)};
     for (std::size_t material = 0; material < surfaces.size(); ++material) {

@@ -90,8 +90,8 @@ void AddLoft(const Loft& loft, Surface& surface) {
 }
 
 void AddEllipsoid(const Vec3& centre, const Vec3& radii, int node, Surface& surface) {
-  constexpr int kRings = 8;
-  Loft loft{.origin = centre, .handovers = {{node}}, .sides = 12, .rings_per_span = 1};
+  constexpr int kRings = 11;
+  Loft loft{.origin = centre, .handovers = {{node}}, .sides = 16, .rings_per_span = 1};
   for (int ring = 0; ring < kRings; ++ring) {
     const float angle = std::numbers::pi_v<float> * (ring + 0.5F) / kRings;
     loft.sections.push_back(

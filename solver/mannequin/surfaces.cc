@@ -99,9 +99,8 @@ void Sculptor::AddArm(Side side) {
   const float wrist = elbow + forearm;
   Loft arm{.origin = At(OnSide(Bone::kUpperArmL, side)), .axis = {Outward(side), 0, 0},
            .depth_axis = kUpward, .girth = options_.bulk};
-  arm.sections = {{-0.052F, 0.012F, 0.012F},        {-0.035F, 0.04F, 0.038F},
-                  {0, 0.055F, 0.053F},              {0.2F * elbow, 0.053F, 0.051F},
-                  {0.55F * elbow, 0.046F, 0.043F},  {elbow, 0.036F, 0.036F},
+  arm.sections = {{0, 0.046F, 0.044F},              {0.2F * elbow, 0.052F, 0.05F},
+                  {0.55F * elbow, 0.046F, 0.043F},  {elbow, 0.034F, 0.034F},
                   {elbow + 0.28F * forearm, 0.042F, 0.039F},
                   {elbow + 0.7F * forearm, 0.032F, 0.026F},
                   {wrist - 0.008F, 0.027F, 0.02F}};
@@ -113,7 +112,9 @@ void Sculptor::AddArm(Side side) {
                      {ForearmTwistNode(side), elbow + 0.6F * forearm, 0.35F * forearm}};
   }
   AddLoft(arm, Of(Material::kShell));
-  AddEllipsoid(arm.origin + arm.axis * elbow, Vec3(0.038F * options_.bulk), node(Bone::kForearmL),
+  AddEllipsoid(arm.origin, Vec3(0.057F * options_.bulk), node(Bone::kUpperArmL),
+               Of(Material::kTrim));
+  AddEllipsoid(arm.origin + arm.axis * elbow, Vec3(0.042F * options_.bulk), node(Bone::kForearmL),
                Of(Material::kTrim));
 }
 
@@ -157,12 +158,12 @@ void Sculptor::AddLeg(Side side) {
   AddLoft({.origin = At(thigh), .axis = -kUpward,
            .sections = {{-0.07F, 0.025F, 0.03F}, {-0.04F, 0.058F, 0.067F, 0.002F},
                         {0.02F, 0.078F, 0.086F, 0.003F}, {0.13F, 0.078F, 0.084F, -0.004F},
-                        {0.3F, 0.06F, 0.064F, -0.004F}, {knee, 0.048F, 0.05F},
+                        {0.3F, 0.06F, 0.064F, -0.004F}, {knee, 0.045F, 0.046F},
                         {0.54F, 0.054F, 0.059F, 0.01F}, {0.72F, 0.035F, 0.038F, 0.004F},
                         {0.82F, 0.03F, 0.033F}},
            .handovers = {{NodeOf(thigh)}, {NodeOf(shin), knee, 0.05F}}, .girth = options_.bulk},
           Of(Material::kShell));
-  AddEllipsoid(At(shin), Vec3(0.052F * options_.bulk), NodeOf(shin), Of(Material::kTrim));
+  AddEllipsoid(At(shin), Vec3(0.056F * options_.bulk), NodeOf(shin), Of(Material::kTrim));
 }
 
 void Sculptor::AddFoot(Side side) {

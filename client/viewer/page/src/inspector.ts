@@ -90,18 +90,23 @@ export class Inspector {
     if (avatar.rig && avatar.layout !== this.shownLayout) {
       this.shownLayout = avatar.layout;
       byId('slots').inert = true;  // They may still be another avatar's.
-      attempt(this.fill(avatar, avatar.rig));
+      attempt(this.fillSlots(avatar));
+      attempt(this.fillRest(avatar, avatar.rig));
     }
   }
 
-  private async fill(avatar: AvatarView, rig: Rig): Promise<void> {
-    const [items, bones, actions] = await Promise.all([api.items(), api.bones(), api.actions()]);
+  private async fillSlots(avatar: AvatarView): Promise<void> {
+    const items = await api.items();
     if (avatar !== this.avatar) return;
     const slots = new Set([...items.flatMap((item) => item.slots ?? []),
                            ...(avatar.layout.items ?? []).map((item) => item.slot)]);
     byId('slots').replaceChildren(...[...slots].map((slot) => slotChooser(avatar, slot, items)));
     byId('slots').inert = false;
-    showBoneMap(rig, bones);
+  }
+
+  private async fillRest(avatar: AvatarView, rig: Rig): Promise<void> {
+    const [bones, actions] = await Promise.all([api.bones(), api.actions()]);
+    if (avatar === this.avatar) showBoneMap(rig, bones);
     for (const action of actions) if (!this.actionButtons.has(action)) this.addAction(action);
   }
 
