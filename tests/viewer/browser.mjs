@@ -40,14 +40,17 @@ export async function openPage(url, {width = 1000, height = 800, sharpness = 0.2
 
 /** Where the model's own node for a bone is drawn, and how far that is from the pose's joint. */
 export function drawnBone(page, avatarId, bone) {
-  return page.evaluate(([id, name]) => {
-    const avatar = window.scene.getObjectByName(`rooms/default/avatars/${id}`);
-    const node = avatar?.skin?.nodes[avatar.layout.joints.findIndex((each) => each.bone === name)];
-    if (!node || avatar.stale) return undefined;
-    const posed = avatar.placeOf(name);
-    const {x, y, z} = posed.clone().setFromMatrixPosition(node.matrixWorld);
-    return {x, y, z, error: posed.distanceTo({x, y, z})};
-  }, [avatarId, bone]);
+  return page.evaluate(([id, name]) => new Promise((resolve) => {
+    window.scene.onAfterRender = () => {
+      const avatar = window.scene.getObjectByName(`rooms/default/avatars/${id}`);
+      const node = avatar?.skin?.nodes[avatar.layout.joints.findIndex((one) => one.bone === name)];
+      if (!node) return resolve(undefined);
+      const posed = avatar.placeOf(name);
+      const {x, y, z} = posed.clone().setFromMatrixPosition(node.matrixWorld);
+      resolve({x, y, z, error: posed.distanceTo({x, y, z})});
+    };
+    window.dispatchEvent(new Event('resize'));  // A still scene is not otherwise drawn again.
+  }), [avatarId, bone]);
 }
 
 export function countDrawnMeshes(page) {

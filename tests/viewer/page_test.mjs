@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import {existsSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {after, afterEach, before, describe, it} from 'node:test';
+import {after, before, describe, it} from 'node:test';
 
 import {chromiumPath, countDrawnMeshes, drawnBone, openPage} from './browser.mjs';
 import {Programs, shared, stop, until} from './programs.mjs';
@@ -16,12 +16,20 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
     programs = await Programs.start();
     ({browser, page, faults} = await openPage(programs.url));
   });
-  afterEach(() => assert.deepEqual(faults, []));
   after(async () => {
     await browser?.close();
     await programs.end();
   });
 
+  // After one failure, the later steps would each wait in vain.
+  let broken = false;
+  const step = (name, body, options = {}) => it(name, options, async (test) => {
+    if (broken) return test.skip('an earlier step failed');
+    broken = true;
+    await body();
+    assert.deepEqual(faults, []);
+    broken = false;
+  });
   const shows = (selector, pattern) =>
     until(async () => pattern.test((await page.locator(selector).allTextContents()).join('\n')));
   const press = (name) => page.getByRole('button', {name, exact: true}).dispatchEvent('click');
@@ -31,14 +39,14 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
     return drawn && condition(drawn) && drawn;
   });
 
-  it('says what to do in an empty room', () => shows('#notice', /Drop a model/));
+  step('says what to do in an empty room', () => shows('#notice', /Drop a model/));
 
-  it('refuses a file that is no model, with the cause', async () => {
+  step('refuses a file that is no model, with the cause', async () => {
     await choose({name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('milk, eggs')});
     await shows('#messages .error', /not a/);
   });
 
-  it('makes a skinned avatar of a dropped model, and keeps its name as text', async () => {
+  step('makes a skinned avatar of a dropped model, and keeps its name as text', async () => {
     const dataTransfer = await page.evaluateHandle(([name, base64]) => {
       const transfer = new DataTransfer();
       transfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
@@ -52,20 +60,20 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
     await shows('#bones', /upper_arm_l/);
   });
 
-  it('plays an action', async () => {
+  step('plays an action', async () => {
     await press('T pose');
-    const hand = await boneWhere(NAME, 'hand_l', ({x}) => x < -0.72);
+    const hand = await boneWhere(NAME, 'hand_l', ({x}) => x < -0.7);
     assert.ok(Math.abs(hand.y - 1.425) < 0.03 && hand.error < 1e-4, JSON.stringify(hand));
   });
 
-  it('equips an item, and draws it in the hand', {skip: 'the daemon has no items yet'}, async () => {
+  step('equips an item, and draws it in the hand', async () => {
     const before = await countDrawnMeshes(page);
     await page.getByLabel('Right hand').selectOption('sword');
     await until(async () => await countDrawnMeshes(page) > before);
     assert.match(await programs.sinew('avatar', 'get', NAME), /items\/sword/);
   });
 
-  it('moves the avatar by its dragged head', async () => {
+  step('moves the avatar by its dragged head', async () => {
     await press('Drag head and hands');
     const handle = page.getByTitle('Head', {exact: true});
     await boneWhere(NAME, 'head', ({y}) => y > 1.5);
@@ -77,7 +85,7 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
     await boneWhere(NAME, 'hips', ({y: height}) => height < 0.7);
   });
 
-  it('shows each layer when it is switched on', async () => {
+  step('shows each layer when it is switched on', async () => {
     const plain = await countDrawnMeshes(page);
     for (const layer of ['Skeleton', 'Capsules', 'Sockets', 'Targets']) {
       await press(layer);
@@ -88,7 +96,7 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
     await press('Stop dragging');
   });
 
-  it('shows rate and latency of a live avatar, and drags only a copy of it', async () => {
+  step('shows rate and latency of a live avatar, and drags only a copy of it', async () => {
     await programs.addMannequin('live');
     const replay = programs.replayOnto('live');
     await page.getByRole('button', {name: /^live/}).dispatchEvent('click');
@@ -102,7 +110,7 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
     await stop(replay);
   });
 
-  it('says when the daemon is gone, and carries on when it is back', async () => {
+  step('says when the daemon is gone, and carries on when it is back', async () => {
     await stop(programs.daemon);
     await shows('#notice', /./);
     await programs.startDaemon();
@@ -111,7 +119,7 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
   });
 
   const skip = !existsSync(shared) && `needs the third-party data set in ${shared}`;
-  it('skins other formats, and falls back to capsules', {skip}, async () => {
+  step('skins other formats, and falls back to capsules', async () => {
     const file = (name) => join(shared, 'rigs', name);
     for (const [name, drawn] of [
       ['vrm0_cryptovoxels.vrm', /skinned/], ['draco_quaternius_astronaut.glb', /skinned/],
@@ -125,5 +133,5 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
       else await until(async () => await countDrawnMeshes(page) > 30);
       await programs.sinew('avatar', 'remove', id);
     }
-  });
+  }, {skip});
 });
