@@ -9,7 +9,7 @@
 namespace sinew::xr {
 namespace {
 
-constexpr std::chrono::milliseconds kRetryInterval{250};
+constexpr std::chrono::milliseconds kDaemonRetryInterval{250};
 
 std::string DescribeWait(const absl::Status& cause) {
   return cause.ok() ? "connecting" : absl::StrCat("waiting: ", cause.message());
@@ -35,7 +35,7 @@ void AvatarLink::Connect(const std::stop_token& stop) {
       if (status.ok()) publisher_ = client_.Publish();
     }
     if (!may_pass) break;
-    Pause(stop, kRetryInterval);
+    Pause(stop, kDaemonRetryInterval);
   }
   model_.reset();
 }

@@ -8,7 +8,7 @@
 namespace sinew::xr {
 namespace {
 
-constexpr std::chrono::milliseconds kRetryInterval{500};
+constexpr std::chrono::milliseconds kRuntimeRetryInterval{500};
 
 // The loader and the runtime each print several lines for every failed attempt to connect.
 class MutedStandardError {
@@ -48,7 +48,7 @@ void RuntimeSource::Run(const std::stop_token& stop, LatestSample& latest) {
     if (status.ok()) status = Stream(stop, latest);
     if (!status.ok()) latest.SetProblem(status);
     session_.reset();
-    Pause(stop, kRetryInterval);
+    Pause(stop, kRuntimeRetryInterval);
   }
 }
 
