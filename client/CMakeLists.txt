@@ -12,9 +12,9 @@ sinew_library(sinew_recording FOLDERS recording
   PUBLIC sinew_messages
   PRIVATE absl::strings absl::str_format)
 
-sinew_library(sinew_client FOLDERS library
+sinew_library(sinew_client FOLDERS library poses
   PUBLIC sinew_messages
-  PRIVATE gRPC::grpc++ absl::strings absl::str_format)
+  PRIVATE gRPC::grpc++ glm::glm absl::strings absl::str_format)
 
 sinew_library(sinew_daemon_flags FOLDERS daemon_flags
   PUBLIC sinew_client sinew_command_line
