@@ -12,9 +12,11 @@ sinew_library(sinew_recording FOLDERS recording
   PUBLIC sinew_messages
   PRIVATE absl::strings absl::str_format)
 
-sinew_library(sinew_client FOLDERS library poses
-  PUBLIC sinew_messages
-  PRIVATE gRPC::grpc++ glm::glm absl::strings absl::str_format)
+sinew_library(sinew_poses FOLDERS poses PUBLIC sinew_messages PRIVATE glm::glm)
+
+sinew_library(sinew_client FOLDERS library
+  PUBLIC sinew_messages sinew_poses
+  PRIVATE gRPC::grpc++ absl::strings absl::str_format)
 
 sinew_library(sinew_daemon_flags FOLDERS daemon_flags
   PUBLIC sinew_client sinew_command_line

@@ -1,0 +1,85 @@
+#ifndef SINEW_C_CLIENT_H_
+#define SINEW_C_CLIENT_H_
+
+// One room of a Sinew daemon, from C. Link sinew_c_client.
+
+// NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C.
+
+#include "sinew/c/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct sinew_client sinew_client;
+
+typedef struct sinew_client_options {
+  uint32_t size;
+  sinew_axes axes;      // Of every transform that goes in or comes out.
+  const char* address;  // host:port or unix:PATH; else $SINEW_SERVER, else the default address.
+  const char* room;
+  const char* token;
+  int32_t
+      normalised;   // Poses as the canonical bones' turns from a T-pose, not in the rig's frames.
+  int32_t compact;  // Fewer bytes from the daemon, for a little precision.
+  int32_t tls;      // Any of the PEM texts below also turns it on.
+  const char* tls_authorities;
+  const char* tls_certificate;
+  const char* tls_private_key;
+} sinew_client_options;
+
+// `options` may be NULL. The connection is made by the first call that needs it.
+SINEW_API int32_t sinew_client_create(const sinew_client_options* options, sinew_client** client,
+                                      sinew_error* error);
+SINEW_API void sinew_client_destroy(sinew_client* client);
+SINEW_API int32_t sinew_client_set_token(sinew_client* client, const char* token,
+                                         sinew_error* error);
+
+// These wait for the daemon, and any thread may call them.
+
+SINEW_API int32_t sinew_client_register_rig(sinew_client* client, const sinew_rig_source* source,
+                                            char** rig, sinew_error* error);
+// `state_json` is an Avatar, or NULL.
+SINEW_API int32_t sinew_client_create_avatar(sinew_client* client, const char* avatar,
+                                             const char* rig, const char* state_json,
+                                             sinew_error* error);
+// `fields` is such as "origin,settings.scale"; with NULL, all that `state_json` has is replaced.
+SINEW_API int32_t sinew_client_update_avatar(sinew_client* client, const char* avatar,
+                                             const char* state_json, const char* fields,
+                                             sinew_error* error);
+SINEW_API int32_t sinew_client_get_avatar(sinew_client* client, const char* avatar,
+                                          char** state_json, sinew_error* error);
+SINEW_API int32_t sinew_client_delete_avatar(sinew_client* client, const char* avatar,
+                                             sinew_error* error);
+// `request_json` is a CalibrateAvatarRequest, such as {"t_pose": {"countdown_seconds": 5}}.
+SINEW_API int32_t sinew_client_calibrate(sinew_client* client, const char* avatar,
+                                         const char* request_json, sinew_error* error);
+// With a NULL item, the slot is emptied. `grip` may be NULL.
+SINEW_API int32_t sinew_client_equip(sinew_client* client, const char* avatar, const char* slot,
+                                     const char* item, const char* grip, sinew_error* error);
+
+// These never wait for the daemon, and are for one thread at a time, such as the game's. The
+// streams behind them reconnect by themselves.
+
+// Fails once the stream has ended for good, as when another publisher took the avatar over. The
+// call after that starts a new stream.
+SINEW_API int32_t sinew_client_publish(sinew_client* client, const char* avatar,
+                                       const sinew_tracking* tracking, sinew_error* error);
+// Replaces the avatars whose poses are received. "-" is every avatar of the room, now and later.
+SINEW_API int32_t sinew_client_subscribe(sinew_client* client, const char* const* avatars,
+                                         uint32_t count, sinew_error* error);
+// The avatars that have a pose. The names stay valid until the next call of this function.
+SINEW_API int32_t sinew_client_avatars(sinew_client* client, const char* const** avatars,
+                                       uint32_t* count, sinew_error* error);
+// The pose to show now. While the avatar has none, it fails with why the subscription is not
+// connected, or else with 5 (not found).
+SINEW_API int32_t sinew_client_sample(sinew_client* client, const char* avatar, sinew_pose* pose,
+                                      sinew_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+
+// NOLINTEND(modernize-*, readability-identifier-naming)
+
+#endif  // SINEW_C_CLIENT_H_
