@@ -23,6 +23,7 @@ sinew_library(sinew_daemon_flags FOLDERS daemon_flags
   PRIVATE sinew_recording)
 
 sinew_program(sinew FOLDERS cli
-  LINK sinew_daemon_flags sinew_convert sinew_import sinew_recording absl::strings absl::str_format)
+  LINK sinew_daemon_flags sinew_convert sinew_import sinew_recording sinew_token
+       absl::strings absl::str_format absl::time)
 
 sinew_add_subfolders()

@@ -3,6 +3,7 @@
 
 #include <iostream>
 
+#include "client/cli/state_flags.h"
 #include "client/cli/table.h"
 #include "client/cli/verb.h"
 #include "client/daemon_flags/daemon_flags.h"
@@ -15,28 +16,21 @@ class AvatarAddVerb : public DaemonCommand {
   void DeclareOwn(Flags& flags) override {
     flags.Add("NAME", &avatar_, "The avatar's name in its room").Required();
     flags.Add("--rig", &rig_, "What `sinew rig add` printed").Required().ValueName("ID");
-    flags.Add("--scale", &scale_, "Fix the avatar at this many times its size, not the user's")
-        .ValueName("S");
-    flags.Add("--state", &state_, "Its settings, calibration and equipment, as JSON")
-        .ValueName("FILE");
+    state_.Declare(flags);
     flags.Add("--temporary", &temporary_,
               "Never store it, and delete it when its publisher leaves");
   }
 
   absl::Status RunWith(const Client& client) override {
-    v1::Avatar state;
-    if (!state_.empty()) {
-      if (absl::Status read = ReadJsonFile(state_, state); !read.ok()) return read;
-    }
-    if (scale_) state.mutable_settings()->set_scale(static_cast<float>(*scale_));
-    state.set_temporary(temporary_);
-    return client.CreateAvatar(avatar_, rig_, std::move(state)).status();
+    absl::StatusOr<v1::Avatar> state = state_.Read();
+    if (!state.ok()) return state.status();
+    state->set_temporary(temporary_);
+    return client.CreateAvatar(avatar_, rig_, *std::move(state)).status();
   }
 
   std::string avatar_;
   std::string rig_;
-  std::optional<double> scale_;
-  std::string state_;
+  StateFlags state_;
   bool temporary_ = false;
 };
 

@@ -2,13 +2,14 @@
 
 #include <filesystem>
 
+#include "client/cli/pose_output.h"
+#include "client/cli/state_flags.h"
 #include "client/cli/tracking_input.h"
 #include "client/cli/verb.h"
 #include "client/command_line/stop_signal.h"
-#include "client/recording/recording.h"
+#include "client/export/progress_bar.h"
 #include "sinew/avatar_driver.h"
 #include "sinew/import.h"
-#include "sinew/v1/avatar.pb.h"
 
 namespace sinew {
 namespace {
@@ -18,78 +19,80 @@ class SolveVerb : public Command {
   void Declare(Flags& flags) override {
     flags.Add("--rig", &model_, "The avatar's model file").Required().ValueName("MODEL");
     input_.Declare(flags, "--input");
-    flags.Add("--output", &output_, "The pose recording to write (- for standard output)")
-        .Required()
-        .ValueName("POSES");
-    flags.Add("--scale", &scale_, "Fix the avatar at this many times its size, not the user's")
-        .ValueName("S");
-    flags.Add("--state", &state_, "The avatar's settings, calibration and equipment, as JSON")
-        .ValueName("FILE");
+    output_.Declare(flags).Required();
+    state_.Declare(flags);
   }
 
   absl::Status Run() override {
-    for (const std::string& read : {model_, input_.path(), state_}) {
-      if (std::error_code ignored; std::filesystem::equivalent(read, output_, ignored)) {
+    for (const std::string& read : {model_, input_.path(), state_.path()}) {
+      if (std::error_code ignored; std::filesystem::equivalent(read, output_.path(), ignored)) {
         return absl::InvalidArgumentError("the output would replace the input " + read);
       }
     }
     absl::StatusOr<AvatarDriver> driver = MakeDriver();
     if (!driver.ok()) return driver.status();
+    absl::StatusOr<std::string> model = output_.wants_model() ? ReadModelFile(model_) : "";
+    if (!model.ok()) return model.status();
     CatchStopSignals();
-    absl::StatusOr<RecordingWriter> writer = RecordingWriter::Create(output_);
-    if (!writer.ok()) return writer.status();
-    if (absl::Status solved = SolveAll(*driver, *writer); !solved.ok()) return solved;
-    return writer->Commit();
+    absl::Status status = output_.Open(*std::move(model));
+    if (status.ok()) status = SolveAll(*driver);
+    return status.ok() ? output_.Finish() : status;
   }
 
  private:
   absl::StatusOr<AvatarDriver> MakeDriver() const {
-    v1::Avatar avatar;
-    if (!state_.empty()) {
-      if (absl::Status read = ReadJsonFile(state_, avatar); !read.ok()) return read;
-    }
-    if (scale_) avatar.mutable_settings()->set_scale(static_cast<float>(*scale_));
+    const absl::StatusOr<v1::Avatar> avatar = state_.Read();
+    if (!avatar.ok()) return avatar.status();
     const absl::StatusOr<Model> model = ImportModelFile(model_);
     if (!model.ok()) return model.status();
     const auto rig = Rig::Create(*model);
     if (!rig.ok())
       return absl::InvalidArgumentError(absl::StrCat(model_, ": ", rig.status().message()));
     AvatarDriver driver(*rig);
-    if (absl::Status configured = driver.Configure(avatar); !configured.ok()) return configured;
+    if (absl::Status configured = driver.Configure(*avatar); !configured.ok()) return configured;
     driver.Rest();
     return driver;
   }
 
-  absl::Status SolveAll(AvatarDriver& driver, RecordingWriter& writer) const {
+  absl::Status SolveAll(AvatarDriver& driver) {
     constexpr int kMaxWarnings = 20;
-    const v1::PoseFormat format;
+    const v1::PoseFormat format = output_.format();
+    v1::PoseUpdate layout;
+    driver.WriteLayout(format, *layout.mutable_layout());
     v1::PoseUpdate update;
-    driver.WriteLayout(format, *update.mutable_layout());
-    if (absl::Status written = writer.Write(update); !written.ok()) return written;
+    ProgressBar bar("Solving");
     std::int64_t rejected = 0;
     absl::Status status = input_.ForEachFrame([&](const auto& frame, const auto& position) {
       if (StopRequested()) return absl::CancelledError("interrupted");
+      // Not before the input has given a frame, so that a wrong input prints nothing.
+      if (!update.has_frame()) {
+        if (absl::Status written = output_.Write(layout); !written.ok()) return written;
+      }
       const FrameFault fault = driver.Solve(frame);
       if (fault != FrameFault::kNone && ++rejected <= kMaxWarnings) {
+        bar.Erase();
         Warn(absl::StrCat(position.describe(), ": ", Describe(fault), "; repeating the last pose"));
       }
+      if (output_.path() != "-") bar.Update(position.progress);
       driver.WriteFrame(format, *update.mutable_frame());
-      return writer.Write(update);
+      return output_.Write(update);
     });
+    bar.Erase();
     if (rejected > kMaxWarnings) Warn(absl::StrCat(rejected, " frames were rejected in all"));
     return status;
   }
 
   std::string model_;
   TrackingInput input_;
-  std::string output_;
-  std::optional<double> scale_;
-  std::string state_;
+  PoseOutput output_;
+  StateFlags state_;
 };
 
-const VerbRegistration kSolve({"solve", "Solve a recording or a capture, with no daemon",
-                               "sinew solve --rig me.vrm --input dance.bvh --output poses.jsonl"},
-                              MakeCommand<SolveVerb>);
+const VerbRegistration kSolve(
+    {"solve", "Solve a recording or a capture, with no daemon",
+     "sinew solve --rig me.vrm --input dance.bvh --output poses.jsonl\n"
+     "sinew solve --rig me.vrm --input take.jsonl --state me.json --output take.glb"},
+    MakeCommand<SolveVerb>);
 
 }  // namespace
 }  // namespace sinew

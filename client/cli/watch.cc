@@ -1,75 +1,96 @@
 #include <atomic>
 #include <chrono>
 
+#include "client/cli/pose_output.h"
 #include "client/cli/verb.h"
 #include "client/command_line/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
-#include "client/recording/recording.h"
+#include "client/export/progress_bar.h"
 
 namespace sinew {
 namespace {
 
+std::string ModelOrNothing(const Client& client, const std::string& rig) {
+  absl::StatusOr<v1::DownloadRigResponse> content = client.DownloadRig(rig);
+  if (content.ok()) return std::move(*content->mutable_chunk());
+  Warn(std::string(content.status().message()) + "; writing the skeleton without its model");
+  return "";
+}
+
 class WatchVerb : public DaemonCommand {
   void DeclareOwn(Flags& flags) override {
     flags.Add("NAME", &avatar_, "The avatar").Required();
-    flags.Add("--output", &output_, "The pose recording to write; - is standard output")
-        .ValueName("POSES");
+    output_.Declare(flags);
     flags.Add("--frames", &frame_limit_, "Stop after this many poses")
         .Between(1, 1e15)
         .ValueName("N");
+    flags.Add("--rate", &rate_hz_, "At most this many poses a second")
+        .Between(0.01, 1000)
+        .ValueName("HZ");
   }
 
   absl::Status RunWith(const Client& client) override {
     // The subscription itself would wait for a daemon or an avatar that is not there.
-    if (const auto avatar = client.GetAvatar(avatar_); !avatar.ok()) return avatar.status();
+    const absl::StatusOr<v1::Avatar> avatar = client.GetAvatar(avatar_);
+    if (!avatar.ok()) return avatar.status();
+    std::string model = output_.wants_model() ? ModelOrNothing(client, avatar->rig()) : "";
     CatchStopSignals();
-    absl::StatusOr<RecordingWriter> writer = RecordingWriter::Create(output_);
-    if (!writer.ok()) return writer.status();
+    if (absl::Status opened = output_.Open(std::move(model)); !opened.ok()) return opened;
     // A recording would rather have a pose late than not at all.
     constexpr std::uint32_t kSpareCredits = 90;
     auto subscription = client.Subscribe(
-        SelectAvatar(avatar_), [&](const v1::PoseBatch& batch) { Record(batch, *writer); },
-        {.spare_credits = kSpareCredits});
-    const absl::Status ended = AwaitEnd(*subscription);
+        SelectAvatar(avatar_, output_.format(), static_cast<float>(rate_hz_.value_or(0))),
+        [this](const v1::PoseBatch& batch) { Record(batch); }, {.spare_credits = kSpareCredits});
+    absl::Status status = AwaitEnd(*subscription);
     subscription.reset();
-    return written_.ok() ? ended : written_;
+    status.Update(written_);
+    // Whatever ended it, what was recorded is kept.
+    if (frames_ > 0) status.Update(output_.Finish());
+    return status;
   }
 
   absl::Status AwaitEnd(const Subscription& subscription) const {
     constexpr std::chrono::milliseconds kLookEvery(20);
+    ProgressBar bar("Recording");
     bool was_connected = false;
     while (!done_ && SleepUnlessStopped(std::chrono::steady_clock::now() + kLookEvery)) {
       const SubscriptionState state = subscription.state();
       if (state.ended) return state.error;
       if (std::exchange(was_connected, state.connected) && !state.connected) {
+        bar.Erase();
         Warn(std::string(state.error.message()) + "; reconnecting");
+      }
+      if (frame_limit_ && output_.path() != "-") {
+        bar.Update(static_cast<double>(frames_) / static_cast<double>(*frame_limit_));
       }
     }
     return absl::OkStatus();
   }
 
-  void Record(const v1::PoseBatch& batch, RecordingWriter& writer) {
+  void Record(const v1::PoseBatch& batch) {
     for (const v1::PoseUpdate& update : batch.updates()) {
-      if (update.has_departure() || IsFull()) continue;
-      written_.Update(writer.Write(update));
+      if (update.has_departure() || IsFinished()) continue;
+      written_ = output_.Write(update);
       if (update.has_frame()) ++frames_;
     }
-    written_.Update(writer.Commit());
-    done_ = !written_.ok() || IsFull();
+    written_.Update(output_.Flush());
+    done_ = IsFinished();
   }
 
-  bool IsFull() const { return frames_ == frame_limit_; }
+  bool IsFinished() const { return !written_.ok() || frames_.load() == frame_limit_; }
 
   std::string avatar_;
-  std::string output_ = "-";
+  PoseOutput output_;
   std::optional<std::int64_t> frame_limit_;
-  std::int64_t frames_ = 0;
+  std::optional<double> rate_hz_;
   absl::Status written_;
+  std::atomic<std::int64_t> frames_ = 0;
   std::atomic<bool> done_ = false;
 };
 
 const VerbRegistration kWatch({"watch", "Record an avatar's poses",
-                               "sinew watch me --output poses.jsonl --frames 900"},
+                               "sinew watch me --output poses.jsonl --frames 900\n"
+                               "sinew watch me --output take.glb"},
                               MakeCommand<WatchVerb>);
 
 }  // namespace
