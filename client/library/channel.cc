@@ -101,7 +101,12 @@ class GrpcCall final : public Call {
   void WriteNext() {
     writing_ = !outgoing_.empty();
     if (!writing_) return;
-    if (outgoing_.front()) {
+    if (closed_ && outgoing_.size() == 2) {
+      // A daemon that answers before the request has ended resets the stream, which HAProxy takes
+      // for a failure. So the end travels with the last message.
+      stream_->WriteLast(*outgoing_.front(), grpc::WriteOptions(), &outgoing_);
+      outgoing_.pop_front();
+    } else if (outgoing_.front()) {
       stream_->Write(*outgoing_.front(), &outgoing_);
     } else {
       stream_->WritesDone(&outgoing_);

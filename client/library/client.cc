@@ -222,6 +222,10 @@ std::optional<v1::Avatar> Client::KeptAvatar(std::string_view avatar) const {
   return session_->kept().FindAvatar(FullAvatarName(room_, avatar));
 }
 
+bool Client::KeepsRig(std::string_view rig) const {
+  return session_->kept().FindRig(FullRigName(rig)) != nullptr;
+}
+
 absl::StatusOr<v1::Item> Client::DefineItem(v1::Item item) const {
   item.set_name(FullItemName(item.name()));
   v1::DefineItemRequest request;
@@ -241,19 +245,20 @@ absl::Status Client::DeleteItem(std::string_view item) const {
 
 absl::StatusOr<v1::Avatar> Client::Equip(std::string_view avatar, std::string_view slot,
                                          std::string_view item, std::string_view grip) const {
-  v1::EquippedItem equipment;
+  v1::EquipRequest request;
+  request.set_avatar(std::string(avatar));
+  v1::EquippedItem& equipment = *request.mutable_equipment();
   equipment.set_slot(std::string(slot));
   equipment.mutable_item()->set_name(std::string(item));
   equipment.set_grip(std::string(grip));
-  return Equip(avatar, std::move(equipment));
+  return Equip(std::move(request));
 }
 
-absl::StatusOr<v1::Avatar> Client::Equip(std::string_view avatar,
-                                         v1::EquippedItem equipment) const {
-  equipment.mutable_item()->set_name(FullItemName(equipment.item().name()));
-  v1::EquipRequest request;
-  request.set_avatar(FullAvatarName(room_, avatar));
-  *request.mutable_equipment() = std::move(equipment);
+absl::StatusOr<v1::Avatar> Client::Equip(v1::EquipRequest request) const {
+  request.set_avatar(FullAvatarName(room_, request.avatar()));
+  if (const std::string& item = request.equipment().item().name(); !item.empty()) {
+    request.mutable_equipment()->mutable_item()->set_name(FullItemName(item));
+  }
   return ChangeAvatar(caller(), "Equip", request);
 }
 

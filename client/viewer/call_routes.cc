@@ -101,9 +101,7 @@ std::vector<Route> CallRoutes(const Client& client, PoseBoard& board, Puppets& p
                                     return client.PlayAction(call.name(), call.action(),
                                                              call.duration_seconds());
                                   }),
-      Post<v1::EquipRequest>(
-          "/api/equip",
-          [&](const auto& call) { return client.Equip(call.avatar(), call.equipment()); }),
+      Post<v1::EquipRequest>("/api/equip", [&](const auto& call) { return client.Equip(call); }),
       Post<v1::UnequipRequest>(
           "/api/unequip",
           [&](const auto& call) { return client.Unequip(call.avatar(), call.slot()); }),

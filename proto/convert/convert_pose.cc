@@ -4,6 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <vector>
 
+#include "sinew/compact_pose.h"
 #include "sinew/convert_geometry.h"
 
 namespace sinew {
@@ -108,6 +109,25 @@ void WriteNormalisedSpace(const Pose& pose, const v1::PoseFormat& format, v1::Po
   }
 }
 
+void MakeCompact(const Rig& rig, const v1::PoseFormat& format, v1::PoseFrame& frame) {
+  static const PerBone<std::uint8_t> kByBone = [] {
+    PerBone<std::uint8_t> table{};
+    for (const Bone bone : kBones) table[bone] = CompactPrecision(BoneName(bone));
+    return table;
+  }();
+  thread_local std::vector<std::uint8_t> precisions;
+  precisions.clear();
+  const auto add = [&](std::optional<Bone> bone) {
+    if (IsListed(bone, format)) precisions.push_back(bone ? kByBone[*bone] : CompactPrecision(""));
+  };
+  if (format.space() == v1::POSE_SPACE_NORMALISED) {
+    for (const Bone bone : kBones) add(bone);
+  } else {
+    for (const Joint& joint : rig.joints()) add(joint.bone);
+  }
+  CompactPose(precisions, frame);
+}
+
 void WriteHandReport(const HandReport& report, v1::HandReport& message) {
   message.set_source(static_cast<v1::HandSource>(report.source));
   ToProto(report.wrist, *message.mutable_wrist());
@@ -133,6 +153,7 @@ void WritePose(const Rig& rig, const Pose& pose, const v1::PoseFormat& format,
   } else {
     WriteRigSpace(rig, pose, format, frame);
   }
+  if (format.encoding() == v1::POSE_ENCODING_COMPACT) MakeCompact(rig, format, frame);
   frame.set_tracking_lost(pose.tracking_lost);
   WriteHandReport(pose.hands[kLeft], *frame.mutable_left_hand());
   WriteHandReport(pose.hands[kRight], *frame.mutable_right_hand());

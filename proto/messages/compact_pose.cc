@@ -7,6 +7,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -24,32 +25,6 @@ constexpr std::uint32_t kPrecisionBits = 3;
 constexpr std::uint32_t kCoarsest = 7;
 constexpr std::uint32_t kFinest = 14;
 
-// The further a joint swings what hangs on it, the finer it is kept.
-std::uint32_t PrecisionOf(std::string_view bone) {
-  constexpr std::array<std::pair<std::string_view, std::uint32_t>, 16> kByStart = {
-      {{"hips", 13},
-       {"spine", 13},
-       {"chest", 13},
-       {"upper_chest", 13},
-       {"neck", 12},
-       {"head", 12},
-       {"shoulder", 12},
-       {"upper_arm", 12},
-       {"forearm", 12},
-       {"hand", 12},
-       {"upper_leg", 12},
-       {"lower_leg", 12},
-       {"foot", 10},
-       {"toe", 10},
-       {"eye", 10},
-       {"jaw", 8}}};
-  if (bone.empty()) return 13;  // A helper, which may lie in the trunk.
-  for (const auto& [start, precision] : kByStart) {
-    if (bone.starts_with(start)) return precision;
-  }
-  return 8;  // A finger.
-}
-
 void WriteFloat(float value, BitWriter& bits) {
   bits.Write(value != 0 ? 1 : 0, 1);
   if (value != 0) bits.Write(std::bit_cast<std::uint32_t>(value), 32);
@@ -61,8 +36,7 @@ void WriteRotation(const float* xyzw, std::uint32_t precision, BitWriter& bits) 
       static_cast<float>(4U << precision) / (xyzw[3] + std::copysign(1.0F, xyzw[3]));
   for (int axis = 0; axis < 3; ++axis) {
     const float value = xyzw[axis] * steps;
-    const auto size = static_cast<std::uint32_t>(
-        std::fabs(value) + 0.5F);  // NOLINT(bugprone-incorrect-roundings): never negative.
+    const std::uint32_t size = (static_cast<std::uint32_t>(2 * std::fabs(value)) + 1) / 2;
     if (size == 0) {
       bits.Write(0, 1);
     } else {
@@ -133,15 +107,33 @@ class CompactDecoder {
 
 }  // namespace
 
-CompactPoseEncoder::CompactPoseEncoder(const v1::Layout& layout) {
-  for (const v1::Joint& joint : layout.joints()) {
-    const std::uint32_t precision = PrecisionOf(joint.bone());
-    if (runs_.empty() || runs_.back().precision != precision) runs_.push_back({precision});
-    ++runs_.back().joints;
+// The further a joint swings what hangs on it, the finer it is kept.
+std::uint8_t CompactPrecision(std::string_view bone) {
+  constexpr std::array<std::pair<std::string_view, std::uint8_t>, 16> kByStart = {
+      {{"hips", 13},
+       {"spine", 13},
+       {"chest", 13},
+       {"upper_chest", 13},
+       {"neck", 12},
+       {"head", 12},
+       {"shoulder", 12},
+       {"upper_arm", 12},
+       {"forearm", 12},
+       {"hand", 12},
+       {"upper_leg", 12},
+       {"lower_leg", 12},
+       {"foot", 10},
+       {"toe", 10},
+       {"eye", 10},
+       {"jaw", 8}}};
+  if (bone.empty()) return 13;  // A helper, which may lie in the trunk.
+  for (const auto& [start, precision] : kByStart) {
+    if (bone.starts_with(start)) return precision;
   }
+  return 8;  // A finger.
 }
 
-void CompactPoseEncoder::Compact(v1::PoseFrame& frame) const {
+void CompactPose(std::span<const std::uint8_t> precisions, v1::PoseFrame& frame) {
   frame.clear_compact();
   BitWriter bits(*frame.mutable_compact());
   bits.Write(kCompactVersion, 8);
@@ -154,12 +146,13 @@ void CompactPoseEncoder::Compact(v1::PoseFrame& frame) const {
   bits.WriteRice(frame.translations_size() / 3, kCountLowBits);
   for (const float value : frame.translations()) WriteFloat(value, bits);
   const float* rotation = frame.rotations().data();
-  for (const Run& run : runs_) {
-    bits.WriteRice(run.joints, kCountLowBits);
-    bits.Write(run.precision - kCoarsest, kPrecisionBits);
-    for (std::uint32_t i = 0; i < run.joints; ++i, rotation += 4) {
-      WriteRotation(rotation, run.precision, bits);
-    }
+  for (auto run = precisions.begin(); run != precisions.end();) {
+    const std::uint8_t precision = *run;
+    const auto end =
+        std::find_if(run, precisions.end(), [&](std::uint8_t other) { return other != precision; });
+    bits.WriteRice(end - run, kCountLowBits);
+    bits.Write(precision - kCoarsest, kPrecisionBits);
+    for (; run != end; ++run, rotation += 4) WriteRotation(rotation, precision, bits);
   }
   bits.WriteRice(0, kCountLowBits);
   bits.PadToByte();

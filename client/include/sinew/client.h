@@ -72,13 +72,15 @@ class Client {
   // The last known state of an avatar that this client created, changed or publishes. Streams
   // declare it when they reconnect, so that a daemon which lacks it carries on.
   std::optional<v1::Avatar> KeptAvatar(std::string_view avatar) const;
+  // Whether it can also give such a daemon this rig: it registered it, or a publisher fetched it.
+  bool KeepsRig(std::string_view rig) const;
 
   absl::StatusOr<v1::Item> DefineItem(v1::Item item) const;
   absl::StatusOr<std::vector<v1::Item>> ListItems() const;
   absl::Status DeleteItem(std::string_view item) const;
   absl::StatusOr<v1::Avatar> Equip(std::string_view avatar, std::string_view slot,
                                    std::string_view item, std::string_view grip = "") const;
-  absl::StatusOr<v1::Avatar> Equip(std::string_view avatar, v1::EquippedItem equipment) const;
+  absl::StatusOr<v1::Avatar> Equip(v1::EquipRequest request) const;
   absl::StatusOr<v1::Avatar> Unequip(std::string_view avatar, std::string_view slot) const;
 
   absl::StatusOr<v1::DaemonStatus> GetStatus() const;

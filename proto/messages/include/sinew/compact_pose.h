@@ -7,29 +7,18 @@
 #include <absl/status/status.h>
 
 #include <cstdint>
+#include <span>
 #include <string_view>
-#include <vector>
 
 #include "sinew/v1/pose.pb.h"
 
 namespace sinew {
 
-class CompactPoseEncoder {
- public:
-  // The layout's bones decide how finely each joint is kept.
-  explicit CompactPoseEncoder(const v1::Layout& layout);
+// How finely a joint is kept, by its canonical bone; an empty name is a helper's.
+std::uint8_t CompactPrecision(std::string_view bone);
 
-  // Moves the four fields of a finite frame of that layout into its `compact`.
-  void Compact(v1::PoseFrame& frame) const;
-
- private:
-  struct Run {
-    std::uint32_t precision = 0;
-    std::uint32_t joints = 0;
-  };
-
-  std::vector<Run> runs_;
-};
+// Moves the four fields of a finite frame into its `compact`. It takes a precision for each joint.
+void CompactPose(std::span<const std::uint8_t> precisions, v1::PoseFrame& frame);
 
 // Sets the four fields, and leaves the rest of `frame`. The bytes need not be trusted.
 absl::Status DecodeCompactPose(std::string_view compact, v1::PoseFrame& frame);

@@ -1,0 +1,67 @@
+#include "tests/client/fixtures.h"
+
+namespace sinew::test {
+namespace {
+
+// A daemon that asks for TLS in both directions, and for tokens.
+class Guarded : public testing::Test {
+ public:
+  // One self-signed certificate serves as the authority, the daemon's and the client's.
+  std::vector<std::string> MakeCredentials() const {
+    EXPECT_TRUE(Succeeded(
+        RunToEnd({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+                  "-nodes", "-subj", "/CN=localhost", "-keyout", key, "-out", certificate})));
+    return {"--tls-cert",      certificate, "--tls-key",   key,
+            "--tls-client-ca", certificate, "--token-key", secret};
+  }
+
+  std::string Token(Command flags) const {
+    flags.insert(flags.begin(), {"token", "--key", secret, "--user", "guest"});
+    const Outcome made = RunSinew(flags);
+    EXPECT_TRUE(Succeeded(made));
+    return made.out;
+  }
+
+  Outcome ListWith(const std::string& token, const std::string& room = "default") const {
+    return daemon.Sinew({"avatar", "list", "--room", room, "--token-file",
+                         WriteFile(scratch / "token", token), "--tls-ca", certificate, "--tls-cert",
+                         certificate, "--tls-key", key, "--tls-name", "localhost"});
+  }
+
+  ScratchDir scratch;
+  std::string secret = WriteFile(scratch / "secret", std::string(40, 's') + "\n");
+  std::string key = scratch / "key.pem";
+  std::string certificate = scratch / "certificate.pem";
+  Daemon daemon{MakeCredentials()};
+};
+
+TEST_F(Guarded, TheCommandGetsInWithTlsAndItsOwnToken) {
+  EXPECT_TRUE(Succeeded(ListWith(Token({}))));
+  EXPECT_TRUE(
+      Succeeded(ListWith("\xEF\xBB\xBF" + Token({"--room", "a", "--room", "b"}) + "\r\n", "b")));
+  EXPECT_TRUE(ExitedWith(ListWith(Token({}), "arena"), 1, "arena"));
+  EXPECT_TRUE(ExitedWith(ListWith(""), 1, "token"));
+  EXPECT_TRUE(ExitedWith(daemon.Sinew({"avatar", "list"}), 1, "TLS"));
+  EXPECT_TRUE(
+      ExitedWith(daemon.Sinew({"avatar", "list", "--tls-ca", secret}), 1, "not a PEM file"));
+  EXPECT_TRUE(
+      ExitedWith(RunSinew({"token", "--key", secret, "--user", "a", "--lifetime", "7"}), 2, "30m"));
+}
+
+TEST_F(Guarded, ARefusedStreamEndsAndANewTokenWorks) {
+  const TlsOptions tls{ReadFile(certificate), ReadFile(certificate), ReadFile(key), "localhost"};
+  const Client client =
+      Client::Create({.address = daemon.address(), .token = "forged", .tls = tls}).value();
+  Inbox inbox;
+  auto subscription = client.Subscribe(SelectAvatar("-"), inbox.handler());
+  ASSERT_TRUE(WaitUntil([&] { return subscription->state().ended; }));
+  EXPECT_TRUE(absl::IsUnauthenticated(subscription->state().error));
+
+  client.SetToken(Token({"--scope", "subscribe"}));
+  subscription = client.Subscribe(SelectAvatar("-"), inbox.handler());
+  EXPECT_TRUE(WaitUntil([&] { return subscription->state().connected; }));
+  EXPECT_TRUE(absl::IsPermissionDenied(client.RegisterRig(SmallModel()).status()));
+}
+
+}  // namespace
+}  // namespace sinew::test
