@@ -62,8 +62,12 @@ void SortByLikelihood(const Figure& figure, std::vector<int>& nodes) {
 }
 
 NodesByName IndexNames(const Figure& figure) {
+  // Rigify's controls bear the same names as the bones that deform, which it marks.
+  const auto deforms = [](const Node& node) { return node.name.starts_with("DEF-"); };
+  const bool only_marked = std::ranges::count_if(figure.skeleton.nodes(), deforms) >= 10;
   NodesByName index;
   for (int node = 0; node < figure.skeleton.size(); ++node) {
+    if (only_marked && !deforms(figure.skeleton.nodes()[node])) continue;
     const ParsedName& name = figure.names[node];
     if (figure.may_be_bone[node]) index[{name.Stem(), name.side}].push_back(node);
   }

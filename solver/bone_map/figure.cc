@@ -1,10 +1,13 @@
 #include "solver/bone_map/figure.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace sinew {
 namespace {
+
+constexpr int kFewestJoints = 10;
 
 std::vector<Vec3> PoseVertices(const Model& model, const Skeleton& posed) {
   const Skeleton saved(model.nodes);
@@ -30,11 +33,18 @@ std::vector<Vec3> PoseVertices(const Model& model, const Skeleton& posed) {
 }
 
 std::vector<bool> FindPossibleBones(const Skeleton& skeleton) {
-  constexpr int kFewestJoints = 10;
   const std::vector<Node>& nodes = skeleton.nodes();
   const bool has_skeleton = std::ranges::count_if(nodes, &Node::is_joint) >= kFewestJoints;
   std::vector<bool> possible(nodes.size(), true);
-  if (!has_skeleton) return possible;
+  if (!has_skeleton) {
+    // A mesh that ends a branch is a rigid part, unless all the bones are meshes.
+    for (int node = 0; node < skeleton.size(); ++node) {
+      const int parent = skeleton.Parent(node);
+      possible[node] = !nodes[node].has_mesh || !skeleton.Children(node).empty() ||
+                       (parent != kNoNode && nodes[parent].has_mesh);
+    }
+    return possible;
+  }
   for (int node = 0; node < skeleton.size(); ++node) {
     const int parent = skeleton.Parent(node);
     const bool continues_skeleton = !nodes[node].has_mesh && parent != kNoNode && possible[parent];
@@ -60,7 +70,41 @@ std::vector<ParsedName> ParseNames(const Skeleton& skeleton, const std::vector<b
   return names;
 }
 
+void MeasureBranches(Figure& figure) {
+  const Skeleton& skeleton = figure.skeleton;
+  figure.living_tips.resize(skeleton.size());
+  figure.reach.resize(skeleton.size());
+  Vec3 low(std::numeric_limits<float>::max());
+  Vec3 high = -low;
+  int moving = 0;
+  for (int node = 0; node < skeleton.size(); ++node) {
+    moving += figure.may_be_bone[node] && figure.flesh[node].vertices > 0 ? 1 : 0;
+  }
+  // A mesh that the skeleton does not move, such as a prop's, tells nothing about the skeleton.
+  figure.has_flesh = moving >= kFewestJoints / 2;
+  for (int node = skeleton.size() - 1; node >= 0; --node) {
+    const bool lives = figure.has_flesh ? figure.weighted[node] || figure.flesh[node].vertices > 0
+                                        : !IsControlName(figure.names[node]);
+    if (lives && figure.may_be_bone[node]) {
+      figure.living_tips[node] = std::max(figure.living_tips[node], 1);
+      low = glm::min(low, skeleton.Position(node));
+      high = glm::max(high, skeleton.Position(node));
+    }
+    const int parent = skeleton.Parent(node);
+    if (parent == kNoNode || !figure.IsLiving(node)) continue;
+    figure.living_tips[parent] += figure.living_tips[node];
+    figure.reach[parent] =
+        std::max(figure.reach[parent], figure.reach[node] + skeleton.Distance(parent, node));
+  }
+  figure.extent = std::max({high.x - low.x, high.y - low.y, high.z - low.z, 1e-12F});
+}
+
 }  // namespace
+
+bool Figure::IsTip(int node) const {
+  if (has_flesh) return !IsLiving(node) && skeleton.Children(node).empty();
+  return skeleton.Children(node).empty() && IsTipName(names[node]);
+}
 
 Figure MakeFigure(const Model& model, std::vector<Node> nodes) {
   Figure figure{Skeleton(std::move(nodes))};
@@ -77,15 +121,16 @@ Figure MakeFigure(const Model& model, std::vector<Node> nodes) {
     if (vertex.weights[0] <= 0) continue;
     int node = vertex.nodes[0];
     // A rigid part belongs to the bone that it hangs from.
-    while (figure.skeleton.Parent(node) != kNoNode &&
-           (!figure.may_be_bone[node] ||
-            (model.nodes[node].has_mesh && figure.skeleton.Children(node).empty() &&
-             figure.skeleton.Distance(node, figure.skeleton.Parent(node)) == 0))) {
+    while (figure.skeleton.Parent(node) != kNoNode && !figure.may_be_bone[node]) {
       node = figure.skeleton.Parent(node);
     }
     Flesh& flesh = figure.flesh[node];
     flesh.centre += (figure.vertices[i] - flesh.centre) / static_cast<float>(++flesh.vertices);
   }
+  MeasureBranches(figure);
+  const float claimed = model.metres_per_unit * figure.extent;
+  figure.metres_per_unit =
+      claimed > 0.4F && claimed < 2.6F ? model.metres_per_unit : 1.6F / figure.extent;
   return figure;
 }
 

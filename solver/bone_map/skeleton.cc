@@ -49,6 +49,18 @@ int Skeleton::CommonAncestor(int a, int b) const {
   return a;
 }
 
+int Skeleton::AncestorAtDistance(int node, float distance) const {
+  int at = node == kNoNode ? kNoNode : Parent(node);
+  while (at != kNoNode && Distance(at, node) < distance) at = Parent(at);
+  return at;
+}
+
+int Skeleton::AncestorWithChildren(int node, int count) const {
+  int at = node == kNoNode ? kNoNode : Parent(node);
+  while (at != kNoNode && std::ssize(children_[at]) < count) at = Parent(at);
+  return at;
+}
+
 std::vector<int> Skeleton::Between(int ancestor, int node) const {
   std::vector<int> path;
   if (node == kNoNode || (ancestor != kNoNode && !IsAncestor(ancestor, node))) return path;

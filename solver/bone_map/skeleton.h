@@ -41,6 +41,9 @@ class Skeleton {
   int CommonAncestor(int a, int b) const;
   // The nodes strictly between the two, from the top. `ancestor` may be kNoNode.
   std::vector<int> Between(int ancestor, int node) const;
+  // The nearest ancestor at least that far away, or with at least that many children; or kNoNode.
+  int AncestorAtDistance(int node, float distance) const;
+  int AncestorWithChildren(int node, int count) const;
   // The node and all below it, parents first.
   std::span<const int> Subtree(int node) const {
     return std::span(depth_first_).subspan(order_[node], descendants_[node] + 1);

@@ -6,6 +6,7 @@
 
 #include "solver/bone_map/bone_map.h"
 #include "solver/bone_map/figure.h"
+#include "solver/rig/drive.h"
 
 namespace sinew {
 
@@ -13,6 +14,16 @@ namespace sinew {
 // parent's, except for a mapped node and for a joint that holds part of the body from outside its
 // limb, as the deforming twins of MMD legs and Rigify's detached chains do.
 std::vector<std::optional<Bone>> FindCarriers(const Figure& figure, const BoneMap& map);
+
+// A node that takes a share of a limb segment's roll.
+struct TwistBone {
+  int node = kNoNode;
+  TwistDrive drive;
+};
+
+// The nodes along upper arms, forearms and thighs that are named as twist bones or placed as such.
+std::vector<TwistBone> FindTwistBones(const Figure& figure, const BoneMap& map,
+                                      const std::vector<std::optional<Bone>>& carriers);
 
 }  // namespace sinew
 

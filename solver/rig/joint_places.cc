@@ -1,32 +1,10 @@
 #include "solver/rig/joint_places.h"
 
 #include "solver/bone_map/directions.h"
+#include "solver/bone_map/limb.h"
 
 namespace sinew {
 namespace {
-
-// The end of a lower arm or leg that has no hand or foot.
-Vec3 LimbEnd(const Figure& figure, int upper, int lower, float usual_ratio) {
-  const Skeleton& skeleton = figure.skeleton;
-  const Vec3 joint = skeleton.Position(lower);
-  const Vec3 above = joint - skeleton.Position(upper);
-  const float upper_length = glm::length(above);
-
-  Vec3 sum(0);
-  int count = 0;
-  for (const int child : skeleton.Children(lower)) {
-    if (skeleton.Distance(child, lower) < 0.5F * upper_length) continue;
-    sum += skeleton.Position(child) - joint;
-    ++count;
-  }
-  // Several children are knuckles, which lie beyond the wrist.
-  if (count > 0) return joint + sum * ((count > 1 ? 0.85F : 1.0F) / static_cast<float>(count));
-
-  const Vec3 to_flesh = figure.flesh[lower].centre - joint;
-  const bool has_flesh =
-      figure.flesh[lower].vertices > 0 && glm::length(to_flesh) > 0.25F * upper_length;
-  return joint + usual_ratio * (has_flesh ? glm::normalize(to_flesh) * upper_length : above);
-}
 
 std::optional<Vec3> FindFingertip(const Figure& figure, const BoneMap& map, Side side,
                                   Finger finger) {
@@ -59,12 +37,9 @@ JointPlaces FindJointPlaces(const Figure& figure, const BoneMap& map) {
     const Side side = SideOf(bone).value_or(kLeft);
     if (map.Has(bone)) {
       places.joint[bone] = figure.skeleton.Position(map[bone]);
-    } else if (bone == OnSide(Bone::kHandL, side)) {
-      places.joint[bone] =
-          LimbEnd(figure, map(Bone::kUpperArmL, side), map(Bone::kForearmL, side), 0.9F);
-    } else if (bone == OnSide(Bone::kFootL, side)) {
-      places.joint[bone] =
-          LimbEnd(figure, map(Bone::kUpperLegL, side), map(Bone::kLowerLegL, side), 0.95F);
+    } else if (bone == OnSide(Bone::kHandL, side) || bone == OnSide(Bone::kFootL, side)) {
+      const Bone lower = *ParentBone(bone);
+      places.joint[bone] = EstimateLimbEnd(figure, map[*ParentBone(lower)], map[lower]);
     } else if (bone == OnSide(Bone::kShoulderL, side)) {
       places.joint[bone] = figure.skeleton.Position(map(Bone::kUpperArmL, side));
     } else if (bone == Bone::kNeck) {

@@ -35,7 +35,7 @@ class DrivePlanner {
       placed.mover = placed.carrier ? static_cast<Mover>(*placed.carrier) : kSceneMover;
       if (placed.carrier == parent.carrier) placed.mover = parent.mover;
       const auto twist = std::ranges::find(twists, node, &TwistBone::node);
-      if (twist != twists.end() && plan_.drive.twists.size() < kMaxTwistBones) {
+      if (twist != twists.end()) {
         placed.mover = static_cast<Mover>(kFirstTwistMover + plan_.drive.twists.size());
         plan_.drive.twists.push_back(twist->drive);
       }

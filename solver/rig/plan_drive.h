@@ -7,16 +7,11 @@
 #include "sinew/rig.h"
 #include "solver/bone_map/bone_map.h"
 #include "solver/bone_map/figure.h"
+#include "solver/rig/carriers.h"
 #include "solver/rig/drive.h"
 #include "solver/rig/t_pose.h"
 
 namespace sinew {
-
-// A node that takes a share of a limb segment's roll.
-struct TwistBone {
-  int node = kNoNode;
-  TwistDrive drive;
-};
 
 struct DrivePlan {
   std::vector<Joint> joints;

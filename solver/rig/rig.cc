@@ -9,6 +9,7 @@
 #include "solver/rig/measured_rig.h"
 #include "solver/rig/plan_drive.h"
 #include "solver/rig/t_pose.h"
+#include "solver/rig/validate.h"
 
 namespace sinew {
 
@@ -32,6 +33,7 @@ std::string_view BoneTierName(BoneTier tier) {
 
 absl::StatusOr<std::shared_ptr<const Rig>> Rig::Create(const Model& model,
                                                        const RigOptions& options) {
+  if (absl::Status status = ValidateRigInput(model, options); !status.ok()) return status;
   auto rig = std::make_unique<MeasuredRig>();
   rig->nodes = model.nodes;
   rig->warnings = model.warnings;
@@ -47,7 +49,8 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Create(const Model& model,
 
   const std::vector<std::optional<Bone>> carriers = FindCarriers(figure, *map);
   const TPose t_pose = MakeTPose(model, figure, *map, carriers, rig->warnings);
-  DrivePlan plan = PlanDrive(model.nodes, figure.skeleton, *map, carriers, {}, t_pose);
+  DrivePlan plan = PlanDrive(model.nodes, figure.skeleton, *map, carriers,
+                             FindTwistBones(figure, *map, carriers), t_pose);
   rig->humanoid = t_pose.humanoid;
   rig->joints = std::move(plan.joints);
   rig->drive = std::move(plan.drive);

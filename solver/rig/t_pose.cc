@@ -24,7 +24,7 @@ float Stature(const PerBone<Vec3>& joint) {
 
 float ChooseUnit(float claimed, float stature_in_units, std::vector<std::string>& warnings) {
   const float stature = claimed * stature_in_units;
-  if (stature > 0.4F && stature < 2.3F) return claimed;
+  if (stature > 0.4F && stature < 2.05F) return claimed;
   float unit = kUsualStature / stature_in_units;
   for (const float common : {1.0F, 0.01F, 0.001F}) {
     if (common * stature_in_units > 1.1F && common * stature_in_units < 1.8F) unit = common;

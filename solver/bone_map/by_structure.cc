@@ -1,0 +1,172 @@
+#include "solver/bone_map/by_structure.h"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "solver/bone_map/by_topology.h"
+#include "solver/bone_map/directions.h"
+#include "solver/bone_map/limb.h"
+
+namespace sinew {
+namespace {
+
+// Hair and cloth can give a fork hundreds of branches, and a skeleton hundreds of forks.
+constexpr std::size_t kMostBranches = 14;
+constexpr std::size_t kMostPairs = 40;
+constexpr float kOddestLimb = 12;
+
+// Two branches of one fork that could be a left and a right limb.
+struct LimbPair {
+  int fork = kNoNode;
+  std::array<int, 2> branches{};
+  std::array<LimbFit, 2> fits;
+  Vec3 start{0};   // Midway between the upper joints.
+  Vec3 across{0};  // From the first of those to the second.
+  Vec3 end{0};
+  float length = 0;
+  float merit = 0;
+};
+
+std::optional<LimbPair> FitPair(const Figure& figure, LimbKind kind, std::array<int, 2> branches,
+                                float min_length) {
+  const Skeleton& skeleton = figure.skeleton;
+  LimbPair pair{.fork = skeleton.Parent(branches[0]), .branches = branches};
+  const Vec3 midline = 0.5F * (skeleton.Position(branches[0]) + skeleton.Position(branches[1]));
+  for (std::size_t i = 0; i < branches.size(); ++i) {
+    const std::optional<LimbFit> fit =
+        FitLimb(figure, {kind, MainChain(figure, branches[i]), midline, min_length});
+    if (!fit || fit->cost > kOddestLimb) return std::nullopt;
+    pair.fits[i] = *fit;
+  }
+  const auto& [first, second] = pair.fits;
+  if (std::abs(first.length - second.length) > 0.2F * first.length) return std::nullopt;
+  pair.across = skeleton.Position(second.nodes[0]) - skeleton.Position(first.nodes[0]);
+  pair.start = skeleton.Position(first.nodes[0]) + 0.5F * pair.across;
+  pair.end = 0.5F * (first.end + second.end);
+  pair.length = 0.5F * (first.length + second.length);
+  const float off_centre = glm::dot(skeleton.Position(pair.fork) - pair.start, pair.across);
+  if (std::abs(off_centre) >= 0.25F * glm::dot(pair.across, pair.across)) return std::nullopt;
+  pair.merit = 3 * std::log(pair.length) - 0.25F * (first.cost + second.cost);
+  return pair;
+}
+
+std::vector<int> LongestBranches(const Figure& figure, int fork) {
+  std::vector<int> branches;
+  for (const int child : figure.skeleton.Children(fork)) {
+    if (figure.IsLiving(child) && figure.reach[child] > 0.04F * figure.extent) {
+      branches.push_back(child);
+    }
+  }
+  std::ranges::stable_sort(branches, std::greater(), [&](int node) { return figure.reach[node]; });
+  branches.resize(std::min(branches.size(), kMostBranches));
+  return branches;
+}
+
+std::vector<LimbPair> FindPairs(const Figure& figure, int root, LimbKind kind, float min_length) {
+  constexpr int kMostTries = 3000;
+  int tries = 0;
+  std::vector<LimbPair> pairs;
+  for (const int fork : figure.skeleton.Subtree(root)) {
+    const std::vector<int> branches = LongestBranches(figure, fork);
+    for (std::size_t a = 0; a < branches.size(); ++a) {
+      for (std::size_t b = a + 1; b < branches.size(); ++b) {
+        if (figure.reach[branches[b]] < 0.5F * figure.reach[branches[a]]) break;
+        if (++tries > kMostTries) break;
+        if (auto pair = FitPair(figure, kind, {branches[a], branches[b]}, min_length)) {
+          pairs.push_back(*pair);
+        }
+      }
+    }
+  }
+  std::ranges::stable_sort(pairs, std::greater(), &LimbPair::merit);
+  pairs.resize(std::min(pairs.size(), kMostPairs));
+  return pairs;
+}
+
+// How like a person's these two pairs are; none if they cannot be.
+std::optional<float> BodyMerit(const Figure& figure, const LimbPair& arms, const LimbPair& legs) {
+  const Skeleton& skeleton = figure.skeleton;
+  for (const Side side : kSides) {
+    if (skeleton.IsAtOrAbove(legs.branches[side], arms.fork) ||
+        skeleton.IsAtOrAbove(arms.branches[side], legs.fork) ||
+        std::ranges::count(legs.branches, arms.branches[side]) > 0) {
+      return std::nullopt;
+    }
+  }
+  const Vec3 trunk = arms.start - legs.start;
+  const float stoop = measure::Angle(trunk, legs.start - legs.end);
+  const float skew = measure::Angle(arms.across, legs.across);
+  const float ratio = arms.length / legs.length;
+  if (stoop > Degrees(50) || std::min(skew, kPi - skew) > Degrees(45) || ratio < 0.25F ||
+      ratio > 3 || glm::length(trunk) < 0.15F * legs.length ||
+      std::min(arms.length, legs.length) < 0.35F * glm::length(trunk)) {
+    return std::nullopt;
+  }
+  const std::array<int, 2> upper_arms = {arms.fits[0].nodes[0], arms.fits[1].nodes[0]};
+  const Vec3 up = glm::normalize(trunk);
+  if (FindHead(figure, arms.fork, upper_arms, up) == kNoNode &&
+      (skeleton.Parent(arms.fork) == kNoNode ||
+       FindHead(figure, skeleton.Parent(arms.fork), upper_arms, up) == kNoNode)) {
+    return std::nullopt;
+  }
+  // Wings and long hair are longer than arms.
+  const float excess = 6 * std::log(std::max(ratio / 0.8F, 1.0F));
+  return arms.merit + legs.merit - excess - Square(stoop / Degrees(30));
+}
+
+// A bone that is mapped within either branch tells which is which.
+Side SideOfFirstBranch(const Skeleton& skeleton, const LimbPair& pair, const BoneMap& map) {
+  for (const Bone bone : kBones) {
+    const std::optional<Side> side = SideOf(bone);
+    if (side && skeleton.IsAtOrAbove(pair.branches[0], map[bone])) return *side;
+    if (side && skeleton.IsAtOrAbove(pair.branches[1], map[bone]))
+      return *side == kLeft ? kRight : kLeft;
+  }
+  return kLeft;
+}
+
+void OfferPair(const Skeleton& skeleton, LimbKind kind, const LimbPair& pair, BoneMap& map) {
+  const Side first = SideOfFirstBranch(skeleton, pair, map);
+  for (const Side side : kSides) {
+    const std::array<Bone, 3> bones = LimbBones(kind, side);
+    if (map.Has(bones[0]) && map.Has(bones[1])) continue;
+    for (std::size_t i = 0; i < bones.size(); ++i) {
+      map.Offer(bones[i], pair.fits[side == first ? 0 : 1].nodes[i], BoneTier::kStructure);
+    }
+  }
+}
+
+int LargestRoot(const Skeleton& skeleton) {
+  int largest = 0;
+  for (int node = 0; node < skeleton.size(); ++node) {
+    if (skeleton.DescendantCount(node) > skeleton.DescendantCount(largest)) largest = node;
+  }
+  return largest;
+}
+
+}  // namespace
+
+void MapLimbsByStructure(const Figure& figure, float min_length, BoneMap& map) {
+  const int root = LargestRoot(figure.skeleton);
+  const std::vector<LimbPair> all_arms = FindPairs(figure, root, LimbKind::kArm, min_length);
+  const std::vector<LimbPair> all_legs = FindPairs(figure, root, LimbKind::kLeg, min_length);
+  std::optional<float> best;
+  const LimbPair* best_arms = nullptr;
+  const LimbPair* best_legs = nullptr;
+  for (const LimbPair& arms : all_arms) {
+    for (const LimbPair& legs : all_legs) {
+      if (best && arms.merit + legs.merit <= *best) continue;
+      const std::optional<float> merit = BodyMerit(figure, arms, legs);
+      if (merit <= best) continue;
+      best = merit;
+      best_arms = &arms;
+      best_legs = &legs;
+    }
+  }
+  if (!best) return;
+  OfferPair(figure.skeleton, LimbKind::kArm, *best_arms, map);
+  OfferPair(figure.skeleton, LimbKind::kLeg, *best_legs, map);
+}
+
+}  // namespace sinew
