@@ -38,6 +38,12 @@ bool HasAnyWord(const ParsedName& name, std::span<const std::string_view> words)
 
 bool IsNumber(const std::string& word) { return absl::ascii_isdigit(word.front()); }
 
+std::optional<Side> SideFromWord(std::string_view word) {
+  if (word == "l" || word == "left" || word == "lf") return kLeft;
+  if (word == "r" || word == "right" || word == "rt") return kRight;
+  return std::nullopt;
+}
+
 enum class Glyph : std::uint8_t { kGap, kLower, kUpper, kDigit, kWide };
 
 Glyph GlyphOf(char letter) {
@@ -119,10 +125,10 @@ ParsedName ParseBoneName(std::string_view name) {
   ParsedName parsed;
   std::string previous;
   for (const std::string& word : SplitWords(name)) {
-    if (word == "l" || word == "left" || word == "lf") {
-      parsed.side = kLeft;
-    } else if (word == "r" || word == "right" || word == "rt") {
-      parsed.side = kRight;
+    if (const std::optional<Side> side = SideFromWord(word)) {
+      // In "PalmR.L" the first is the ring finger's initial.
+      if (previous.size() == 1 && SideFromWord(previous)) parsed.words.push_back(previous);
+      parsed.side = side;
     } else if (!IsNumber(word)) {
       if (!IsAmong(word, kNoiseWords)) parsed.words.push_back(word);
     } else if (!IsAmong(previous, kNumberedWords)) {
@@ -143,6 +149,15 @@ std::vector<ParsedName> ParseBoneNames(const std::vector<std::string_view>& name
   DropSerialNumbers(parsed);
   DropCommonWords(parsed);
   return parsed;
+}
+
+std::optional<ParsedName> WithGluedSide(const ParsedName& name) {
+  const std::string stem = name.Stem();
+  for (const std::string_view prefix : {"left", "right", "l", "r"}) {
+    if (name.side || !stem.starts_with(prefix)) continue;
+    return ParsedName{{stem.substr(prefix.size())}, SideFromWord(prefix)};
+  }
+  return std::nullopt;
 }
 
 bool IsTwistName(const ParsedName& name) {

@@ -26,6 +26,9 @@ ParsedName ParseBoneName(std::string_view name);
 // or the serial number that some exporters append.
 std::vector<ParsedName> ParseBoneNames(const std::vector<std::string_view>& names);
 
+// The other reading of a name such as "lhand" or "LEFTHAND", in which nothing sets the side apart.
+std::optional<ParsedName> WithGluedSide(const ParsedName& name);
+
 // A bone that takes part of its limb's roll.
 bool IsTwistName(const ParsedName& name);
 // A control, target or mechanism, which is no part of the body.

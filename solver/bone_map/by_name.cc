@@ -69,7 +69,9 @@ NodesByName IndexNames(const Figure& figure) {
   for (int node = 0; node < figure.skeleton.size(); ++node) {
     if (only_marked && !deforms(figure.skeleton.nodes()[node])) continue;
     const ParsedName& name = figure.names[node];
-    if (figure.may_be_bone[node]) index[{name.Stem(), name.side}].push_back(node);
+    if (!figure.may_be_bone[node]) continue;
+    index[{name.Stem(), name.side}].push_back(node);
+    if (const auto glued = WithGluedSide(name)) index[{glued->Stem(), glued->side}].push_back(node);
   }
   for (auto& [name, nodes] : index) SortByLikelihood(figure, nodes);
   return index;

@@ -41,6 +41,8 @@ std::optional<LimbPair> FitPair(const Figure& figure, LimbKind kind, std::array<
   }
   const auto& [first, second] = pair.fits;
   if (std::abs(first.length - second.length) > 0.2F * first.length) return std::nullopt;
+  const std::optional<Side> named_side = figure.names[first.nodes[0]].side;
+  if (named_side && named_side == figure.names[second.nodes[0]].side) return std::nullopt;
   pair.across = skeleton.Position(second.nodes[0]) - skeleton.Position(first.nodes[0]);
   pair.start = skeleton.Position(first.nodes[0]) + 0.5F * pair.across;
   pair.end = 0.5F * (first.end + second.end);
@@ -84,6 +86,29 @@ std::vector<LimbPair> FindPairs(const Figure& figure, int root, LimbKind kind, f
   return pairs;
 }
 
+// Whether both legs are more or less stretched out, side by side.
+bool CanStandOn(const Skeleton& skeleton, const LimbPair& legs) {
+  std::array<Vec3, 2> chords{};
+  for (std::size_t i = 0; i < chords.size(); ++i) {
+    chords[i] = legs.fits[i].end - skeleton.Position(legs.fits[i].nodes[0]);
+    if (glm::length(chords[i]) < 0.7F * legs.fits[i].length) return false;
+  }
+  return measure::Angle(chords[0], chords[1]) < Degrees(65);
+}
+
+// Whether something other than a tail reaches the same ground, far from these feet.
+bool HasMoreLegs(const Figure& figure, int root, const LimbPair& legs) {
+  const Vec3 down = glm::normalize(legs.end - legs.start);
+  const float stance = 0.5F * glm::distance(legs.fits[0].end, legs.fits[1].end);
+  return std::ranges::any_of(figure.skeleton.Subtree(root), [&](int node) {
+    const Vec3 apart = figure.skeleton.Position(node) - legs.end;
+    return figure.IsLiving(node) && !figure.skeleton.IsAncestor(node, legs.fork) &&
+           glm::dot(apart, down) > -0.2F * legs.length &&
+           std::abs(glm::dot(apart, legs.across)) > 0.2F * glm::dot(legs.across, legs.across) &&
+           glm::length(Perpendicular(apart, down)) > stance + 0.9F * legs.length;
+  });
+}
+
 // How like a person's these two pairs are; none if they cannot be.
 std::optional<float> BodyMerit(const Figure& figure, const LimbPair& arms, const LimbPair& legs) {
   const Skeleton& skeleton = figure.skeleton;
@@ -98,11 +123,15 @@ std::optional<float> BodyMerit(const Figure& figure, const LimbPair& arms, const
   const float stoop = measure::Angle(trunk, legs.start - legs.end);
   const float skew = measure::Angle(arms.across, legs.across);
   const float ratio = arms.length / legs.length;
-  if (stoop > Degrees(50) || std::min(skew, kPi - skew) > Degrees(45) || ratio < 0.25F ||
+  // A figure that does not rise along Y may lie in a Z-up scene, but is more often an animal.
+  const float most_stoop = Degrees(measure::Angle(trunk, kUp) < Degrees(45) ? 50 : 22);
+  if (stoop > most_stoop || std::min(skew, kPi - skew) > Degrees(45) || ratio < 0.25F ||
       ratio > 3 || glm::length(trunk) < 0.15F * legs.length ||
       std::min(arms.length, legs.length) < 0.35F * glm::length(trunk)) {
     return std::nullopt;
   }
+  const Vec3 sideways = glm::normalize(legs.across);
+  if (std::abs(glm::dot(trunk, sideways)) > 0.35F * glm::length(trunk)) return std::nullopt;
   const std::array<int, 2> upper_arms = {arms.fits[0].nodes[0], arms.fits[1].nodes[0]};
   const Vec3 up = glm::normalize(trunk);
   if (FindHead(figure, arms.fork, upper_arms, up) == kNoNode &&
@@ -137,18 +166,10 @@ void OfferPair(const Skeleton& skeleton, LimbKind kind, const LimbPair& pair, Bo
   }
 }
 
-int LargestRoot(const Skeleton& skeleton) {
-  int largest = 0;
-  for (int node = 0; node < skeleton.size(); ++node) {
-    if (skeleton.DescendantCount(node) > skeleton.DescendantCount(largest)) largest = node;
-  }
-  return largest;
-}
-
 }  // namespace
 
 void MapLimbsByStructure(const Figure& figure, float min_length, BoneMap& map) {
-  const int root = LargestRoot(figure.skeleton);
+  const int root = figure.skeleton.LargestRoot();
   const std::vector<LimbPair> all_arms = FindPairs(figure, root, LimbKind::kArm, min_length);
   const std::vector<LimbPair> all_legs = FindPairs(figure, root, LimbKind::kLeg, min_length);
   std::optional<float> best;
@@ -157,6 +178,7 @@ void MapLimbsByStructure(const Figure& figure, float min_length, BoneMap& map) {
   for (const LimbPair& arms : all_arms) {
     for (const LimbPair& legs : all_legs) {
       if (best && arms.merit + legs.merit <= *best) continue;
+      if (!CanStandOn(figure.skeleton, legs)) continue;
       const std::optional<float> merit = BodyMerit(figure, arms, legs);
       if (merit <= best) continue;
       best = merit;
@@ -164,7 +186,7 @@ void MapLimbsByStructure(const Figure& figure, float min_length, BoneMap& map) {
       best_legs = &legs;
     }
   }
-  if (!best) return;
+  if (!best || HasMoreLegs(figure, root, *best_legs)) return;
   OfferPair(figure.skeleton, LimbKind::kArm, *best_arms, map);
   OfferPair(figure.skeleton, LimbKind::kLeg, *best_legs, map);
 }

@@ -102,7 +102,8 @@ int FindHips(const Figure& figure, const BoneMap& map, int girdle, const Vec3& u
   }
   // 3ds Max's Biped hangs the thighs from the spine, which hangs from the pelvis.
   const int parent = skeleton.Parent(meeting);
-  const bool parent_is_pelvis = parent != kNoNode && figure.flesh[parent].vertices > 0 &&
+  const bool parent_is_pelvis = parent != kNoNode &&
+                                (figure.flesh[parent].vertices > 0 || !figure.has_flesh) &&
                                 gap(parent) < 0.5F * gap(meeting) && !map.BoneAt(parent);
   return parent_is_pelvis ? parent : meeting;
 }
@@ -130,16 +131,16 @@ int BulkiestChild(const Figure& figure, int node, Accept accept) {
   return best;
 }
 
-// Whether the last node of a chain up the neck only marks the top of the head.
-bool IsCrown(const Figure& figure, std::span<const int> chain, const Vec3& up) {
+// Whether the last node of a chain up the neck is only the top of the head.
+bool IsCrown(const Figure& figure, std::span<const int> chain) {
   const Skeleton& skeleton = figure.skeleton;
   const int last = chain.back();
-  if (chain.size() < 2 || !skeleton.Children(last).empty()) return false;
-  if (figure.has_flesh)
-    return glm::dot(figure.flesh[last].centre - skeleton.Position(last), up) < 0;
+  if (chain.size() < 3 || figure.reach[last] > 0) return false;
   const int before = chain[chain.size() - 2];
-  return chain.size() > 2 && skeleton.Distance(before, last) >
-                                 0.8F * skeleton.Distance(chain[chain.size() - 3], before);
+  // A neck is thinner than its head.
+  if (figure.has_flesh) return figure.flesh[before].Radius() > 0.7F * figure.flesh[last].Radius();
+  return skeleton.Distance(before, last) >
+         0.8F * skeleton.Distance(chain[chain.size() - 3], before);
 }
 
 }  // namespace
@@ -176,7 +177,7 @@ int FindHead(const Figure& figure, int girdle, const std::array<int, 2>& upper_a
   for (std::size_t i = 0; i < chain.size(); ++i) {
     const int own =
         Bulk(figure, chain[i]) - (i + 1 < chain.size() ? Bulk(figure, chain[i + 1]) : 0);
-    if (own < most || IsCrown(figure, std::span(chain).first(i + 1), up)) continue;
+    if (own < most || IsCrown(figure, std::span(chain).first(i + 1))) continue;
     head = chain[i];
     most = own;
   }

@@ -76,6 +76,7 @@ void MeasureBranches(Figure& figure) {
   figure.reach.resize(skeleton.size());
   Vec3 low(std::numeric_limits<float>::max());
   Vec3 high = -low;
+  const int root = skeleton.LargestRoot();
   int moving = 0;
   for (int node = 0; node < skeleton.size(); ++node) {
     moving += figure.may_be_bone[node] && figure.flesh[node].vertices > 0 ? 1 : 0;
@@ -87,6 +88,9 @@ void MeasureBranches(Figure& figure) {
                                         : !IsControlName(figure.names[node]);
     if (lives && figure.may_be_bone[node]) {
       figure.living_tips[node] = std::max(figure.living_tips[node], 1);
+    }
+    if (lives && figure.may_be_bone[node] &&
+        (figure.has_flesh || skeleton.IsAtOrAbove(root, node))) {
       low = glm::min(low, skeleton.Position(node));
       high = glm::max(high, skeleton.Position(node));
     }
@@ -125,7 +129,9 @@ Figure MakeFigure(const Model& model, std::vector<Node> nodes) {
       node = figure.skeleton.Parent(node);
     }
     Flesh& flesh = figure.flesh[node];
-    flesh.centre += (figure.vertices[i] - flesh.centre) / static_cast<float>(++flesh.vertices);
+    const Vec3 offset = figure.vertices[i] - flesh.centre;
+    flesh.centre += offset / static_cast<float>(++flesh.vertices);
+    flesh.scatter += glm::dot(offset, figure.vertices[i] - flesh.centre);
   }
   MeasureBranches(figure);
   const float claimed = model.metres_per_unit * figure.extent;

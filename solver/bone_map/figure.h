@@ -1,6 +1,7 @@
 #ifndef SINEW_SOLVER_BONE_MAP_FIGURE_H_
 #define SINEW_SOLVER_BONE_MAP_FIGURE_H_
 
+#include <cmath>
 #include <vector>
 
 #include "sinew/model.h"
@@ -12,7 +13,12 @@ namespace sinew {
 // The vertices that one node moves more than any other does.
 struct Flesh {
   int vertices = 0;
-  Vec3 centre{0};  // In the scene.
+  Vec3 centre{0};     // In the scene.
+  float scatter = 0;  // The sum of their squared distances from there.
+
+  float Radius() const {
+    return vertices == 0 ? 0 : std::sqrt(scatter / static_cast<float>(vertices));
+  }
 };
 
 // A skeleton with all that is known of its nodes before any is taken for a bone.

@@ -52,7 +52,7 @@ class LimbFitter {
     const bool is_arm = search_.kind == LimbKind::kArm;
     const float lead = glm::distance(search_.midline, At(upper)) / fit.length;
     fit.cost = Oddness(lower_length / upper_length, 0.95F, 0.42F) +
-               (is_arm ? Oddness(lead, 0.32F, 0.5F) : Oddness(lead, 0.14F, 0.8F)) +
+               (is_arm ? Oddness(lead, 0.34F, 0.6F) : Oddness(lead, 0.14F, 0.8F)) +
                SkippingCost(upper, lower, At(lower)) + SkippingCost(lower, end, fit.end) +
                (has_end ? EndCost(end, fit.length) : 5);
     for (const int node : fit.nodes) fit.cost += ChoiceCost(node);

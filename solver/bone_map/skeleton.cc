@@ -39,6 +39,10 @@ Skeleton::Skeleton(std::vector<Node> nodes)
   }
 }
 
+int Skeleton::LargestRoot() const {
+  return static_cast<int>(std::ranges::max_element(descendants_) - descendants_.begin());
+}
+
 bool Skeleton::IsAncestor(int ancestor, int node) const {
   return ancestor != kNoNode && node != kNoNode && order_[node] > order_[ancestor] &&
          order_[node] <= order_[ancestor] + descendants_[ancestor];

@@ -28,6 +28,8 @@ class Skeleton {
   std::span<const int> Children(int node) const { return children_[node]; }
   int DescendantCount(int node) const { return descendants_[node]; }
 
+  int LargestRoot() const;  // The one with most descendants.
+
   const glm::mat4& SceneFromNode(int node) const { return scene_from_node_[node]; }
   Vec3 Position(int node) const { return Vec3(scene_from_node_[node][3]); }
   float Distance(int a, int b) const { return glm::distance(Position(a), Position(b)); }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
 #include <vector>
 
 #include "sinew/bone.h"
@@ -47,10 +48,23 @@ struct TranslationDrive {
   glm::mat3 local_from_body{1};  // In the T-pose, from metres to the parent's units.
 };
 
+// A joint of a rig that is scaled unevenly. Turning its bones changes their lengths, so where each
+// joint is has to be worked out with matrices, and corrected by its translation.
+struct StretchDrive {
+  int parent = -1;  // Joint.
+  glm::mat4 parent_joint_from_parent{
+      1};  // For a joint with no joint above it, into the body's space.
+  Vec3 translation{0};
+  Vec3 scale{1};
+  bool translates = false;
+};
+inline constexpr std::size_t kMaxStretchedJoints = 256;
+
 struct Drive {
   std::vector<TwistDrive> twists;
   std::vector<RotationDrive> rotations;        // One for each joint.
   std::vector<TranslationDrive> translations;  // One for each joint that translates.
+  std::vector<StretchDrive> stretches;         // One for each joint, or none.
   Quat body_from_scene = kNoRotation;
   float metres_per_unit = 1;
 };

@@ -18,6 +18,17 @@ Quat HalfTurnOf(const Vec3& scale) {
   return {0, y == z ? 1.0F : 0.0F, x == z ? 1.0F : 0.0F, x == y ? 1.0F : 0.0F};
 }
 
+bool IsStretched(const Skeleton& skeleton, const BoneMap& map) {
+  return std::ranges::any_of(map.nodes(), [&](int mapped) {
+    for (int node = mapped; node != kNoNode; node = skeleton.Parent(node)) {
+      const Vec3 size = glm::abs(skeleton.nodes()[node].scale);
+      if (std::max({size.x, size.y, size.z}) > 1.0005F * std::min({size.x, size.y, size.z}))
+        return true;
+    }
+    return false;
+  });
+}
+
 class DrivePlanner {
  public:
   DrivePlanner(const std::vector<Node>& saved, const Skeleton& bound, const BoneMap& map,
@@ -44,6 +55,7 @@ class DrivePlanner {
       if (placed.mover != parent.mover || (placed.carrier && IsSavedElsewhere(node)))
         AddJoint(node);
     }
+    if (is_stretched_ && plan_.joints.size() <= kMaxStretchedJoints) PlanStretches();
     return std::move(plan_);
   }
 
@@ -129,9 +141,9 @@ class DrivePlanner {
     const bool moves_no_bone = std::ranges::none_of(
         kBones, [&](Bone other) { return bound_.IsAtOrAbove(node, map_[other]); });
     const bool in_finger = parent.carrier > Bone::kToeR;
-    const bool translates = bone == Bone::kHips ||
-                            (!in_finger && !IsPivot(placed, parent, moves_no_bone)) ||
-                            IsSavedShifted(node);
+    const bool translates =
+        bone == Bone::kHips || (is_stretched_ && bone && *bone <= Bone::kToeR) ||
+        (!in_finger && !IsPivot(placed, parent, moves_no_bone)) || IsSavedShifted(node);
     placed.joint = static_cast<int>(plan_.joints.size());
     plan_.joints.push_back({bound_.Name(node), node, bone, parent.joint, translates});
 
@@ -154,10 +166,22 @@ class DrivePlanner {
     }
   }
 
+  void PlanStretches() {
+    for (const Joint& joint : plan_.joints) {
+      const int above = joint.parent < 0 ? kNoNode : plan_.joints[joint.parent].node;
+      glm::mat4 between = joint.parent < 0 ? glm::mat4(scene_.linear) : glm::mat4(1);
+      for (const int node : bound_.Between(above, joint.node)) between *= LocalMatrix(saved_[node]);
+      const Node& node = saved_[joint.node];
+      plan_.drive.stretches.push_back(
+          {joint.parent, between, node.translation, node.scale, joint.translates});
+    }
+  }
+
   const std::vector<Node>& saved_;
   const Skeleton& bound_;
   const BoneMap& map_;
   const TPose& pose_;
+  const bool is_stretched_ = IsStretched(bound_, map_);
   const Placed scene_{.rotation = pose_.body_from_scene,
                       .linear = glm::mat3_cast(pose_.body_from_scene) * pose_.metres_per_unit};
   std::vector<Placed> nodes_;

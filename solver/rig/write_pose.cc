@@ -78,6 +78,44 @@ class MoverTurns {
   std::array<Quat, kMaxTwistBones + 1> others_;
 };
 
+struct AnchorPlaces {
+  Vec3 operator()(const Anchor& anchor) const {
+    if (anchor.mover == kSceneMover) return root + anchor.offset;
+    return body.position[anchor.origin] + turns[anchor.mover] * anchor.offset;
+  }
+
+  const BodyPose& body;
+  const MoverTurns& turns;
+  Vec3 root;
+};
+
+void WriteTranslations(const Drive& drive, const AnchorPlaces& places, Pose& pose) {
+  Vec3* translation = pose.translations.data();
+  for (const TranslationDrive& joint : drive.translations) {
+    const Vec3 offset = places(joint.joint) - places(joint.parent);
+    *translation++ =
+        joint.local_from_body * (glm::conjugate(places.turns[joint.parent.mover]) * offset);
+  }
+}
+
+void WriteStretchedTranslations(const Drive& drive, const AnchorPlaces& places, Pose& pose) {
+  std::array<glm::mat4, kMaxStretchedJoints> root_from_joint;
+  std::size_t moving = 0;
+  for (std::size_t i = 0; i < drive.stretches.size(); ++i) {
+    const StretchDrive& joint = drive.stretches[i];
+    glm::mat4 parent = joint.parent_joint_from_parent;
+    if (joint.parent >= 0) parent = root_from_joint[joint.parent] * parent;
+    Node local{
+        .translation = joint.translation, .rotation = pose.rotations[i], .scale = joint.scale};
+    if (joint.translates) {
+      const Vec3 target = places(drive.translations[moving].joint) - places.root;
+      local.translation = glm::inverse(glm::mat3(parent)) * (target - Vec3(parent[3]));
+      pose.translations[moving++] = local.translation;
+    }
+    root_from_joint[i] = parent * LocalMatrix(local);
+  }
+}
+
 }  // namespace
 
 void WriteRigPose(const MeasuredRig& rig, const BodyPose& body, const Transform& world_from_body,
@@ -111,15 +149,12 @@ void WriteRigPose(const MeasuredRig& rig, const BodyPose& body, const Transform&
                *rotation++);
   }
 
-  const auto locate = [&](const Anchor& anchor) {
-    if (anchor.mover == kSceneMover) return under_hips + anchor.offset;
-    return body.position[anchor.origin] + turns[anchor.mover] * anchor.offset;
-  };
   pose.translations.resize(drive.translations.size());
-  Vec3* translation = pose.translations.data();
-  for (const TranslationDrive& joint : drive.translations) {
-    const Vec3 offset = locate(joint.joint) - locate(joint.parent);
-    *translation++ = joint.local_from_body * (glm::conjugate(turns[joint.parent.mover]) * offset);
+  const AnchorPlaces places{body, turns, under_hips};
+  if (drive.stretches.empty()) {
+    WriteTranslations(drive, places, pose);
+  } else {
+    WriteStretchedTranslations(drive, places, pose);
   }
 }
 
