@@ -138,7 +138,7 @@ bool IsCrown(const Figure& figure, std::span<const int> chain) {
   if (chain.size() < 3 || figure.reach[last] > 0) return false;
   const int before = chain[chain.size() - 2];
   // A neck is thinner than its head.
-  if (figure.has_flesh) return figure.flesh[before].Radius() > 0.7F * figure.flesh[last].Radius();
+  if (figure.has_flesh) return figure.flesh[before].Radius() > 0.85F * figure.flesh[last].Radius();
   return skeleton.Distance(before, last) >
          0.8F * skeleton.Distance(chain[chain.size() - 3], before);
 }
@@ -177,8 +177,8 @@ int FindHead(const Figure& figure, int girdle, const std::array<int, 2>& upper_a
   for (std::size_t i = 0; i < chain.size(); ++i) {
     const int own =
         Bulk(figure, chain[i]) - (i + 1 < chain.size() ? Bulk(figure, chain[i + 1]) : 0);
-    if (own < most || IsCrown(figure, std::span(chain).first(i + 1))) continue;
-    head = chain[i];
+    if (own < most) continue;
+    head = IsCrown(figure, std::span(chain).first(i + 1)) ? chain[i - 1] : chain[i];
     most = own;
   }
   return head;

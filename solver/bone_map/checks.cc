@@ -148,6 +148,11 @@ absl::Status CheckBuild(const Figure& figure, const BoneMap& map) {
     return skeleton.Position(map(left, kLeft)) + skeleton.Position(map(left, kRight));
   };
   const Vec3 down_trunk = sum(Bone::kUpperLegL) - sum(Bone::kUpperArmL);
+  const Vec3 over_arms = 2.0F * skeleton.Position(map[Bone::kHead]) - sum(Bone::kUpperArmL);
+  if (glm::dot(over_arms, down_trunk) > 0.5F * glm::dot(down_trunk, down_trunk)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "not a humanoid: ", DescribeBone(skeleton, map, Bone::kHead), " is not above the arms"));
+  }
   const Vec3 legs = PairDirection(skeleton, map, LimbKind::kLeg);
   const Vec3 arms = PairDirection(skeleton, map, LimbKind::kArm);
   if (measure::Angle(legs, down_trunk) > Degrees(60) &&

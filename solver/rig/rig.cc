@@ -1,8 +1,10 @@
 #include "sinew/rig.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "solver/bone_map/map_bones.h"
+#include "solver/math/rotation.h"
 #include "solver/rig/bind_pose.h"
 #include "solver/rig/carriers.h"
 #include "solver/rig/measure_surface.h"
@@ -21,6 +23,21 @@ PerBone<Quat> BindTurns(const TPose& pose) {
     turns[bone] = pose.body_from_scene * glm::conjugate(pose.from_scene[bone].orientation);
   }
   return turns;
+}
+
+// A scale of zero above a bone, or one too large for a float, leaves nothing that can be driven.
+absl::Status CheckMeasured(const MeasuredRig& rig) {
+  const auto is_finite = [](const TranslationDrive& joint) {
+    return IsFinite(joint.local_from_body * Vec3(1) + joint.joint.offset + joint.parent.offset);
+  };
+  const auto is_placed = [](const Vec3& position) { return IsFinite(position); };
+  if (std::ranges::all_of(rig.drive.translations, is_finite) &&
+      std::ranges::all_of(rig.humanoid.position.values, is_placed) && rig.humanoid.eyes.y > 0) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      "the skeleton cannot be measured: a node is scaled to nothing, or the eyes are under the "
+      "feet");
 }
 
 }  // namespace
@@ -54,6 +71,7 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Create(const Model& model,
   rig->humanoid = t_pose.humanoid;
   rig->joints = std::move(plan.joints);
   rig->drive = std::move(plan.drive);
+  if (absl::Status status = CheckMeasured(*rig); !status.ok()) return status;
   rig->semantics = MeasureSemantics(rig->humanoid, BindTurns(t_pose), plan.body_from_bone);
   if (absl::Status status =
           OverrideAxes(options.axis_overrides, rig->humanoid, rig->semantics.axes);
