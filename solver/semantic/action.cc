@@ -81,8 +81,6 @@ float WaveShape(float phase, RoleAngles& angles) {
   angles[Bone::kUpperArmR][Role::kForward] = Degrees(20);
   angles[Bone::kUpperArmR][Role::kTwist] = Degrees(80);
   angles[Bone::kForearmR][Role::kBend] = Degrees(85 + 22 * wave);
-  angles[Bone::kForearmR][Role::kTwist] = Degrees(-55);
-  angles[Bone::kHandR][Role::kTwist] = Degrees(-20);
   angles[Bone::kHandR][Role::kForward] = Degrees(10 * wave);
   return 0;
 }

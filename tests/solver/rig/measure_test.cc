@@ -1,0 +1,259 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "solver/rig/measured_rig.h"
+#include "tests/solver/rig/sketch.h"
+#include "tests/support/status.h"
+
+namespace sinew::test {
+namespace {
+
+constexpr float kExact = 3e-4F;  // Metres.
+
+Quat Turned(float degrees, const Vec3& axis) { return glm::angleAxis(glm::radians(degrees), axis); }
+
+float WorstTPoseGap(const Rig& a, const Rig& b, Bone last = Bone::kJaw) {
+  float worst = 0;
+  for (const Bone bone : kBones) {
+    if (bone <= last) worst = std::max(worst, glm::distance(a.t_pose()[bone], b.t_pose()[bone]));
+  }
+  return worst;
+}
+
+float DriveError(const Model& model) {
+  std::mt19937 random(1);
+  return WorstDriveError(*MustCreate(model), random);
+}
+
+// Helpers at joints and twist bones along the limbs, a root, and a prop.
+void AddRandomHelpers(Sketch& sketch, std::mt19937& random) {
+  sketch.InsertAbove("hips", "root", Vec3(0)).Add("prop", "root", {1, 0, 1});
+  for (const Bone bone : kBones) {
+    if (bone == Bone::kHips || bone > Bone::kToeR || random() % 4 != 0) continue;
+    const std::string name(BoneName(bone));
+    const bool is_twist = bone == Bone::kHandL || bone == Bone::kHandR || bone == Bone::kForearmL;
+    const Vec3 from = sketch.At(std::string(BoneName(*ParentBone(bone))));
+    sketch.InsertAbove(name, "helper" + std::to_string(static_cast<int>(bone)),
+                       glm::mix(from, sketch.At(name), is_twist ? 0.5F : 1.0F));
+  }
+}
+
+TEST(RigProperty, AxesUnitsAndHelpersChangeNothing) {
+  constexpr std::array<float, 3> kUnits = {1, 0.01F, 0.0254F};
+  const auto plain = MustCreate(Sketch().Build());
+  for (int seed = 0; seed < 60; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    Sketch sketch({.arm_droop = std::uniform_real_distribution(0.0F, 1.5F)(random)});
+    AddRandomHelpers(sketch, random);
+    const float unit = kUnits[seed % kUnits.size()];
+    const Quat up_axis = Turned(90.0F * static_cast<float>(random() % 4), {1, 0, 0});
+    const Quat facing = Turned(90.0F * static_cast<float>(random() % 4), {0, 1, 0});
+    Model model = sketch.RandomiseAxes(random).Build(
+        {.name = "armature", .rotation = up_axis * facing, .scale = Vec3(1 / unit)});
+    model.metres_per_unit = unit;
+
+    const auto rig = MustCreate(model);
+    EXPECT_LT(WorstTPoseGap(*rig, *plain), kExact);
+    EXPECT_LT(WorstDriveError(*rig, random), kExact);
+
+    // Without names, a helper on a joint is as good as the bone.
+    const auto nameless = MustCreate(Scrambled(model));
+    for (const Bone bone : {Bone::kHead, Bone::kUpperArmL, Bone::kForearmL, Bone::kForearmR,
+                            Bone::kHandR, Bone::kLowerLegL, Bone::kFootR}) {
+      EXPECT_LT(glm::distance(nameless->t_pose()[bone], plain->t_pose()[bone]), kExact)
+          << BoneName(bone);
+    }
+    EXPECT_LT(WorstDriveError(*nameless, random), kExact);
+  }
+}
+
+TEST(RigProperty, ADamagedSkeletonIsRefusedOrDrivenWithFiniteValues) {
+  const Model whole = MakeMannequin({.mesh = false});
+  int accepted = 0;
+  for (int seed = 0; seed < 300; ++seed) {
+    std::mt19937 random(seed);
+    Model model = seed % 2 == 0 ? whole : Scrambled(whole);
+    for (int edit = 0; edit <= seed % 5; ++edit) {
+      const std::size_t index = 1 + random() % 30;
+      Node& node = model.nodes[index];
+      const auto kind = random() % 5;
+      if (kind == 0) node.parent = static_cast<int>(random() % (index + 1)) - 1;
+      if (kind == 1) node.translation *= random() % 2 == 0 ? 0.0F : 1e6F;
+      if (kind == 2) node.scale[static_cast<int>(random() % 3)] = random() % 2 == 0 ? 0 : -3;
+      if (kind == 3) node.rotation = RandomRotation(random);
+      if (kind == 4) std::swap(node.name, model.nodes[random() % 30].name);
+    }
+    const auto rig = Rig::Create(model);
+    if (!rig.ok()) continue;
+    ++accepted;
+    EXPECT_TRUE(std::isfinite(WorstDriveError(**rig, random))) << "seed " << seed;
+  }
+  EXPECT_GT(accepted, 100);
+}
+
+TEST(Drive, BonesThatHangOutsideTheirLimbsFollowThem) {
+  Sketch feet;
+  feet.InsertAbove("hips", "root", Vec3(0)).Reparent("foot_l", "root").Reparent("foot_r", "root");
+  feet.Reparent("upper_leg_l", "root").Reparent("upper_leg_r", "root");
+  EXPECT_LT(DriveError(feet.Build()), kExact);
+
+  Sketch biped;
+  biped.Reparent("upper_leg_l", "spine").Reparent("upper_leg_r", "spine");
+  biped.Reparent("shoulder_l", "neck").Reparent("shoulder_r", "neck");
+  EXPECT_LT(DriveError(biped.Build()), kExact);
+
+  Sketch siblings;
+  siblings.InsertAbove("hips", "centre", {0, 0.7F, 0}).Reparent("spine", "centre");
+  EXPECT_LT(DriveError(siblings.Build()), kExact);
+}
+
+TEST(Drive, OnlyTheHipsOfAnOrdinaryRigTranslate) {
+  const auto rig = MustCreate(MakeMannequin({.twist_bones = true}));
+  EXPECT_EQ(rig->joints().size(), kBoneCount + 4);
+  for (const Joint& joint : rig->joints())
+    EXPECT_EQ(joint.translates, joint.bone == Bone::kHips) << joint.name;
+}
+
+TEST(Drive, MirroredAndUnevenlyScaledArmaturesAreExact) {
+  const Model mirrored = Sketch().Build({.name = "armature", .scale = {-1, 1, 1}});
+  EXPECT_EQ(MappedName(*MustCreate(mirrored), Bone::kHandL), "hand_r");
+  EXPECT_LT(DriveError(mirrored), kExact);
+  EXPECT_LT(DriveError(Sketch().Build({.name = "armature", .scale = {1.1F, 0.9F, 1}})), kExact);
+}
+
+TEST(Drive, RigsWithoutOptionalBonesAreExact) {
+  Sketch sketch;
+  for (const char* name :
+       {"upper_chest", "neck", "shoulder", "toe", "chest", "hand", "spine", "foot"}) {
+    const Model model = sketch.Remove(name).Build();
+    EXPECT_LT(DriveError(model), kExact) << "without " << name;
+  }
+}
+
+TEST(Drive, ATwinThatHoldsTheSkinMovesWithItsBone) {
+  Model model = MakeMannequin();
+  const int thigh = static_cast<int>(Bone::kUpperLegL);
+  const int twin = static_cast<int>(model.nodes.size());
+  model.nodes.push_back(model.nodes[thigh]);
+  model.nodes.back().name = "deformer";
+  for (Vertex& vertex : model.vertices) std::ranges::replace(vertex.nodes, thigh, twin);
+  const auto rig = MustCreate(model);
+  RoleAngles angles{};
+  angles[Bone::kUpperLegL][Role::kForward] = 1;
+  const std::vector<glm::mat4> rendered = Render(*rig, PoseFromRoles(*rig, angles));
+  EXPECT_LT(glm::distance(rendered[twin][1], rendered[thigh][1]), 1e-5F);
+  EXPECT_GT(DegreesBetween(Vec3(rendered[twin][1]), {0, 1, 0}), 50);
+}
+
+TEST(Drive, ATwistBoneTakesItsShareOfTheHandsRoll) {
+  Sketch sketch;
+  sketch.Add("lowerarm_twist_01_l", "forearm_l",
+             glm::mix(sketch.At("forearm_l"), sketch.At("hand_l"), 0.75F));
+  const Model model = sketch.Build();
+  const auto rig = MustCreate(model);
+  BodyPose body{.position = rig->t_pose()};
+  body.hand_roll[kLeft] = glm::radians(200.0F);
+  Pose pose;
+  WriteRigPose(rig->measured(), body, {}, 1, pose);
+  const Vec3 up(Render(*rig, pose)[NodeNamed(model, "lowerarm_twist_01_l")][1]);
+  EXPECT_LT(DegreesBetween(up, Turned(150, {1, 0, 0}) * Vec3(0, 1, 0)), 0.1F);
+}
+
+TEST(TPose, PosedRestsGiveTheSameHumanoid) {
+  const auto plain = MustCreate(Sketch().Build());
+  Sketch posed;
+  // A raised arm whose elbow folds upwards, and a lifted knee.
+  posed.Turn("forearm_r", Turned(70, {0, 1, 0})).Turn("upper_arm_r", Turned(80, {1, 0, 0}));
+  posed.Turn("upper_arm_l", Turned(85, {0, 0, 1}));
+  posed.Turn("lower_leg_l", Turned(-40, {1, 0, 0})).Turn("upper_leg_l", Turned(60, {1, 0, 0}));
+  EXPECT_LT(WorstTPoseGap(*MustCreate(posed.Build()), *plain), 0.012F);
+}
+
+TEST(TPose, AKneeThatIsBoundBentBackwardsStillFlexesTheRightWay) {
+  Sketch sketch;
+  const auto rig = MustCreate(sketch.Turn("lower_leg_l", Turned(30, {1, 0, 0})).Build());
+  const std::vector<glm::mat4> rendered = Render(*rig, NormalisedPose());
+  EXPECT_LT(DegreesBetween(Vec3(rendered[*rig->NodeOf(Bone::kUpperLegL)][0]), {1, 0, 0}), 2);
+}
+
+TEST(TPose, TheSolesStandOnTheFloorWhereverTheRootIs) {
+  const Model model = MakeMannequin();
+  Model raised = model;
+  raised.nodes[0].translation.y += 0.1F;
+  for (Node& node : raised.nodes) node.scene_from_bind.reset();
+  for (Vertex& vertex : raised.vertices) vertex.position.y += 0.1F;
+  EXPECT_LT(WorstTPoseGap(*MustCreate(raised), *MustCreate(model)), kExact);
+  EXPECT_NEAR(MustCreate(raised)->eye_height(), kMannequinEyeHeight, 0.003F);
+
+  Sketch bare;
+  EXPECT_NEAR(MustCreate(bare.Move("hips", {0, 0.1F, 0}).Build())->eye_height(),
+              kMannequinEyeHeight, 0.01F);
+}
+
+TEST(TPose, ABoneAboveTheHeadDoesNotMoveEstimatedEyes) {
+  Sketch sketch;
+  const float eye_height = MustCreate(sketch.Remove("eye").Build())->eye_height();
+  EXPECT_NEAR(eye_height, kMannequinEyeHeight, 0.03F);
+  sketch.Add("hat", "head", sketch.At("head") + Vec3(0, 0.5F, 0));
+  EXPECT_EQ(MustCreate(sketch.Build())->eye_height(), eye_height);
+}
+
+TEST(TPose, ASizeThatNoPersonHasIsNormalisedWithANote) {
+  EXPECT_TRUE(
+      MustCreate(Sketch().Build({.name = "child", .scale = Vec3(0.6F)}))->warnings().empty());
+  for (const float size : {100.0F, 12.5F, 0.02F}) {
+    const auto rig = MustCreate(Sketch().Build({.name = "armature", .scale = Vec3(size)}));
+    EXPECT_NEAR(rig->eye_height(), kMannequinEyeHeight, size == 100 ? 0.003F : 0.1F);
+    ASSERT_EQ(rig->warnings().size(), 1);
+    EXPECT_NE(rig->warnings()[0].find("no person measures"), std::string::npos);
+  }
+}
+
+TEST(BindPose, TheSkinsPoseWinsOverHowTheNodesWereSaved) {
+  Sketch sketch;
+  const Model bound = sketch.InsertAbove("hips", "root", Vec3(0)).Build();
+  const auto as_bound = MustCreate(bound);
+  Model saved = sketch.Turn("chest", Turned(30, {1, 0, 0})).Move("root", {0, 0.3F, 0}).Build();
+  std::vector<glm::mat4> scene_from_bind;
+  for (std::size_t i = 0; i < bound.nodes.size(); ++i) {
+    const Node& node = bound.nodes[i];
+    scene_from_bind.push_back(
+        glm::translate(i == 0 ? glm::mat4(1) : scene_from_bind[node.parent], node.translation));
+    if (node.is_joint) saved.nodes[i].scene_from_bind = scene_from_bind.back();
+  }
+  const auto rig = MustCreate(saved);
+  EXPECT_EQ(as_bound->bind_source(), BindSource::kNodes);
+  EXPECT_EQ(rig->bind_source(), BindSource::kSkin);
+  EXPECT_LT(glm::length(rig->bind_pose()[NodeNamed(saved, "root")].position), 1e-5F);
+  EXPECT_LT(WorstTPoseGap(*rig, *as_bound), kExact);
+  EXPECT_LT(DriveError(saved), kExact);
+
+  // Bind matrices in another unit do not describe this skeleton.
+  for (Node& node : saved.nodes) {
+    if (node.scene_from_bind)
+      node.scene_from_bind = glm::scale(glm::mat4(1), Vec3(100)) * *node.scene_from_bind;
+  }
+  EXPECT_EQ(MustCreate(saved)->bind_source(), BindSource::kNodes);
+}
+
+TEST(RigInput, FaultsAreNamed) {
+  const Model good = MakeMannequin();
+  const auto refused = [&](const auto& damage, const std::string& cause) {
+    Model model = good;
+    damage(model);
+    return IsRefused(Rig::Create(model), cause);
+  };
+  EXPECT_TRUE(refused([](Model& model) { model = {}; }, "no skeleton"));
+  EXPECT_TRUE(refused([](Model& model) { model.nodes[3].parent = 3; }, "not an earlier node"));
+  EXPECT_TRUE(refused([](Model& model) { model.nodes[5].translation.x = NAN; }, "('head')"));
+  EXPECT_TRUE(refused([](Model& model) { model.nodes[5].rotation.w = 0; }, "unit quaternion"));
+  EXPECT_TRUE(refused([](Model& model) { model.vertices[9].nodes[0] = 999; }, "vertex 9"));
+  EXPECT_TRUE(refused([](Model& model) { model.declared_bones[Bone::kHead] = 999; }, "head"));
+  EXPECT_TRUE(refused([](Model& model) { model.metres_per_unit = 0; }, "metres per unit"));
+}
+
+}  // namespace
+}  // namespace sinew::test
