@@ -52,6 +52,16 @@ bool SharesLayout(const v1::Avatar& a, const v1::Avatar& b) {
          a.equipment().SerializeAsString() == b.equipment().SerializeAsString();
 }
 
+// A game may set these many times a second.
+bool DiffersOnlyInGameState(v1::Avatar a, v1::Avatar b) {
+  for (v1::Avatar* avatar : {&a, &b}) {
+    avatar->clear_revision();
+    avatar->clear_origin();
+    avatar->clear_game();
+  }
+  return a.SerializeAsString() == b.SerializeAsString();
+}
+
 }  // namespace
 
 absl::Status AvatarRegistry::Load() {
@@ -62,7 +72,7 @@ absl::Status AvatarRegistry::Load() {
   for (const v1::Avatar& avatar : *stored) {
     const absl::StatusOr<AvatarPath> path = ParseAvatarName(avatar.name());
     if (!path.ok()) return store_.Damaged(std::string(path.status().message()));
-    const absl::Status status = Install(avatar, false);
+    const absl::Status status = Install(avatar, std::nullopt);
     if (absl::IsDataLoss(status)) return status;
     if (status.ok()) continue;
     LogWarning(avatar.name() +
@@ -239,19 +249,22 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Commit(const Caller& caller, v1::Avat
   if (avatar.ByteSizeLong() > kMaxRecordBytes) {
     return PastLimit("bytes in an avatar's state", kMaxRecordBytes);
   }
-  RETURN_IF_FAILED(Install(avatar, !avatar.temporary()));
+  const bool is_fleeting = !is_new && DiffersOnlyInGameState(avatar, *known->second.record);
+  RETURN_IF_FAILED(Install(avatar, is_fleeting ? Durability::kKill : Durability::kPowerCut));
   if (is_new) LogInfo("created " + avatar.name());
   return avatar;
 }
 
-absl::Status AvatarRegistry::Install(const v1::Avatar& avatar, bool store) {
+absl::Status AvatarRegistry::Install(const v1::Avatar& avatar,
+                                     std::optional<Durability> durability) {
   absl::StatusOr<RigCatalog::Worn> rig = rigs_.Wear(avatar.rig());
   RETURN_IF_FAILED(rig);
   AvatarChange change{std::make_shared<const v1::Avatar>(avatar),
-                      std::make_unique<AvatarDriver>(**rig)};
+                      std::make_unique<AvatarDriver>((*rig)->rig)};
   RETURN_IF_FAILED(change.driver->Configure(avatar));
-  if (store) {
-    RETURN_IF_FAILED(store_.Put(Table::kAvatars, avatar.name(), avatar.SerializeAsString()));
+  if (durability && !avatar.temporary()) {
+    RETURN_IF_FAILED(
+        store_.Put(Table::kAvatars, avatar.name(), avatar.SerializeAsString(), *durability));
   }
   Entry& entry = entries_[avatar.name()];
   if (!entry.room) {

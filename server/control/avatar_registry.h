@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "server/control/rig_catalog.h"
@@ -54,7 +55,8 @@ class AvatarRegistry {
   absl::StatusOr<Entry*> FindOwn(const Caller& caller, const std::string& name);
   absl::Status CheckSpace(const Caller& caller) const;
   absl::StatusOr<v1::Avatar> Commit(const Caller& caller, v1::Avatar avatar);
-  absl::Status Install(const v1::Avatar& avatar, bool store);
+  // Without a durability, it is not stored.
+  absl::Status Install(const v1::Avatar& avatar, std::optional<Durability> durability);
 
   Store& store_;
   RigCatalog& rigs_;

@@ -69,6 +69,10 @@ absl::StatusOr<Measurement> Measure(const Upload& upload) {
   return Measurement{*std::move(rig), model->format};
 }
 
+absl::Status NoSuchRig(const std::string& name) {
+  return absl::NotFoundError("there is no rig " + name);
+}
+
 v1::Rig Summarise(const Upload& upload, const std::string& owner) {
   v1::Rig summary;
   summary.set_content_sha256(Sha256Hex(upload.content));
@@ -94,25 +98,25 @@ absl::Status RigCatalog::Load() {
 absl::StatusOr<v1::Rig> RigCatalog::Register(const Caller& caller, const Upload& upload) {
   const auto entry = std::make_shared<Entry>(Summarise(upload, caller.user()));
   const std::string& name = entry->summary.name();
-  std::unique_lock lock(mutex_);
-  if (!entries_.contains(name)) {
-    RETURN_IF_FAILED(CheckSpace(caller));
-    lock.unlock();
-    const absl::StatusOr<Measurement> measured = Measure(upload);
-    RETURN_IF_FAILED(measured);
-    entry->rig = measured->rig;
-    entry->summary.set_format(measured->format);
-    entry->summary.set_metres_per_unit(entry->rig->metres_per_unit());
-    entry->summary.set_eye_height(entry->rig->eye_height());
-    lock.lock();
-  }
-  if (!entries_.contains(name)) {
-    RETURN_IF_FAILED(CheckSpace(caller));
+  absl::StatusOr<bool> known = HasOrCanTake(caller, name);
+  RETURN_IF_FAILED(known);
+  if (*known) return Get(name);
+  const absl::StatusOr<Measurement> measured = Measure(upload);
+  RETURN_IF_FAILED(measured);
+  entry->rig = measured->rig;
+  entry->summary.set_format(measured->format);
+  entry->summary.set_metres_per_unit(entry->rig->metres_per_unit());
+  entry->summary.set_eye_height(entry->rig->eye_height());
+
+  const std::scoped_lock storing(storing_);
+  known = HasOrCanTake(caller, name);
+  RETURN_IF_FAILED(known);
+  if (!*known) {
     RETURN_IF_FAILED(store_.PutRig(name, entry->summary.SerializeAsString(), upload.content));
-    entries_[name] = entry;
     LogInfo("registered " + name + " '" + upload.display_name + "'");
+    const std::scoped_lock lock(mutex_);
+    entries_[name] = entry;
   }
-  lock.unlock();
   return Get(name);
 }
 
@@ -121,9 +125,7 @@ absl::StatusOr<v1::Rig> RigCatalog::LookUp(const v1::LookUpRigRequest& request) 
 }
 
 absl::StatusOr<v1::Rig> RigCatalog::Get(const std::string& name) {
-  std::unique_lock lock(mutex_);
   const absl::StatusOr<std::shared_ptr<Entry>> entry = Find(name);
-  lock.unlock();
   RETURN_IF_FAILED(entry);
   const absl::StatusOr<std::shared_ptr<const Rig>> rig = Measured(**entry);
   RETURN_IF_FAILED(rig);
@@ -142,40 +144,37 @@ absl::StatusOr<v1::ListRigsResponse> RigCatalog::List(const v1::ListRigsRequest&
 }
 
 absl::Status RigCatalog::Delete(const Caller& caller, const std::string& name) {
-  const std::scoped_lock lock(mutex_);
   const absl::StatusOr<std::shared_ptr<Entry>> entry = Find(name);
   RETURN_IF_FAILED(entry);
   if (!caller.RulesEveryRoom() && (*entry)->summary.owner() != caller.user()) {
     return absl::PermissionDeniedError(name + " has another owner");
   }
+  const std::scoped_lock lock(mutex_);
+  if (!Holds(*entry)) return NoSuchRig(name);
   if (!(*entry)->worn.expired()) {
     return absl::FailedPreconditionError(name + " is in use by an avatar");
   }
-  RETURN_IF_FAILED(store_.Remove(Table::kRigs, name));
+  RETURN_IF_FAILED(store_.RemoveRig(name));
   entries_.erase(name);
   LogInfo("deleted " + name);
   return absl::OkStatus();
 }
 
 absl::StatusOr<v1::Rig> RigCatalog::Summary(const std::string& name) {
-  const std::scoped_lock lock(mutex_);
   const absl::StatusOr<std::shared_ptr<Entry>> entry = Find(name);
   RETURN_IF_FAILED(entry);
   return (*entry)->summary;
 }
 
 absl::StatusOr<RigCatalog::Worn> RigCatalog::Wear(const std::string& name) {
-  std::unique_lock lock(mutex_);
   const absl::StatusOr<std::shared_ptr<Entry>> entry = Find(name);
   RETURN_IF_FAILED(entry);
-  // Worn before it is measured, so that it cannot be deleted meanwhile.
+  absl::StatusOr<std::shared_ptr<const Rig>> rig = Measured(**entry);
+  const std::scoped_lock lock(mutex_);
+  if (!Holds(*entry)) return NoSuchRig(name);
+  RETURN_IF_FAILED(rig);
   Worn worn = (*entry)->worn.lock();
-  if (!worn) {
-    worn = Worn(&(*entry)->rig, [keep = *entry](const auto* /*rig*/) mutable { keep.reset(); });
-    (*entry)->worn = worn;
-  }
-  lock.unlock();
-  RETURN_IF_FAILED(Measured(**entry));
+  if (!worn) (*entry)->worn = worn = std::make_shared<const InUse>(*std::move(rig));
   return worn;
 }
 
@@ -184,16 +183,22 @@ std::size_t RigCatalog::size() {
   return entries_.size();
 }
 
-absl::StatusOr<std::shared_ptr<RigCatalog::Entry>> RigCatalog::Find(const std::string& name) const {
+absl::StatusOr<std::shared_ptr<RigCatalog::Entry>> RigCatalog::Find(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(name);
   if (found != entries_.end()) return found->second;
-  if (!name.starts_with(RigName(""))) {
-    return absl::InvalidArgumentError("'" + name + "' is not of the form rigs/{rig}");
-  }
-  return absl::NotFoundError("there is no rig " + name);
+  if (name.starts_with(RigName(""))) return NoSuchRig(name);
+  return absl::InvalidArgumentError("'" + name + "' is not of the form rigs/{rig}");
 }
 
-absl::Status RigCatalog::CheckSpace(const Caller& caller) const {
+bool RigCatalog::Holds(const std::shared_ptr<Entry>& entry) const {
+  const auto found = entries_.find(entry->summary.name());
+  return found != entries_.end() && found->second == entry;
+}
+
+absl::StatusOr<bool> RigCatalog::HasOrCanTake(const Caller& caller, const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  if (entries_.contains(name)) return true;
   if (std::ssize(entries_) >= limits_.rigs) return PastLimit("rigs", limits_.rigs, "--max-rigs");
   const auto is_own = [&](const auto& entry) {
     return entry.second->summary.owner() == caller.user();
@@ -201,7 +206,7 @@ absl::Status RigCatalog::CheckSpace(const Caller& caller) const {
   if (caller.is_guest() && std::ranges::count_if(entries_, is_own) >= limits_.guest_rigs) {
     return PastLimit("rigs for a guest", limits_.guest_rigs, "--max-guest-rigs");
   }
-  return absl::OkStatus();
+  return false;
 }
 
 absl::StatusOr<std::shared_ptr<const Rig>> RigCatalog::Measured(Entry& entry) {

@@ -26,8 +26,11 @@ struct Upload {
 // The registered rigs. Its methods block, and any number of workers may call them.
 class RigCatalog {
  public:
-  // A measured rig that cannot be deleted while anything holds it this way.
-  using Worn = std::shared_ptr<const std::shared_ptr<const Rig>>;
+  // A rig cannot be deleted while anything holds it this way.
+  struct InUse {
+    std::shared_ptr<const Rig> rig;
+  };
+  using Worn = std::shared_ptr<const InUse>;
 
   RigCatalog(Store& store, const Limits& limits) : store_(store), limits_(limits) {}
   absl::Status Load();
@@ -47,17 +50,20 @@ class RigCatalog {
  private:
   struct Entry {
     v1::Rig summary;
-    std::weak_ptr<const std::shared_ptr<const Rig>> worn;
+    std::weak_ptr<const InUse> worn;
     std::mutex measuring;
     std::shared_ptr<const Rig> rig;  // Under `measuring`.
   };
 
-  absl::StatusOr<std::shared_ptr<Entry>> Find(const std::string& name) const;  // With the lock.
-  absl::Status CheckSpace(const Caller& caller) const;                         // With the lock.
+  absl::StatusOr<std::shared_ptr<Entry>> Find(const std::string& name);
+  bool Holds(const std::shared_ptr<Entry>& entry) const;  // With the lock.
+  // Whether the rig is there already; if it is not, there is space for it.
+  absl::StatusOr<bool> HasOrCanTake(const Caller& caller, const std::string& name);
   absl::StatusOr<std::shared_ptr<const Rig>> Measured(Entry& entry);
 
   Store& store_;
   const Limits& limits_;
+  std::mutex storing_;  // One upload is stored at a time, while other calls go on.
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Entry>> entries_;
 };

@@ -66,6 +66,7 @@ std::vector<Method> AllMethods(Daemon& daemon, Health& health) {
   Methods methods(daemon);
   AddRigMethods(daemon, methods);
   AddAvatarMethods(daemon, methods);
+  AddCalibrateMethod(daemon, methods);
   AddStatusMethod(daemon, methods);
   std::vector<Method> all = methods.Take();
   for (Method& method : health.Methods()) all.push_back(std::move(method));

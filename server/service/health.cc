@@ -32,7 +32,8 @@ class Health::Probe final : public CallHandler {
   }
 
   void OnEndOfMessages() override {
-    if (!has_request_) call_->Finish(absl::InvalidArgumentError("the call holds no request"));
+    // HAProxy cannot send the five zero bytes of an empty request.
+    if (!has_request_) OnMessage("");
   }
 
   void OnWritten() override {

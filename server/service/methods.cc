@@ -6,27 +6,30 @@
 namespace sinew::server {
 namespace {
 
-// Hands the first message on, and ignores any others.
-class OneRequest final : public CallHandler {
+class UnaryCall final : public OneRequestCall {
  public:
-  OneRequest(VisitPtr visit, std::function<void(VisitPtr, std::string)> take)
-      : visit_(std::move(visit)), take_(std::move(take)) {}
-
-  void OnMessage(std::string_view message) override {
-    if (visit_) take_(std::exchange(visit_, nullptr), std::string(message));
-  }
-  void OnEndOfMessages() override {
-    if (visit_) visit_->call->Finish(NoRequest());
-  }
+  UnaryCall(VisitPtr visit, Workers& workers, Methods::Task task)
+      : OneRequestCall(std::move(visit)), workers_(workers), task_(std::move(task)) {}
 
  private:
-  VisitPtr visit_;
-  std::function<void(VisitPtr, std::string)> take_;
+  void OnRequest(std::string request) override {
+    workers_.Post(
+        [task = task_, held = visit(), request = std::move(request)] { task(*held, request); });
+  }
+
+  Workers& workers_;
+  const Methods::Task task_;
 };
 
 }  // namespace
 
-absl::Status NoRequest() { return absl::InvalidArgumentError("the call holds no request"); }
+void OneRequestCall::OnMessage(std::string_view message) {
+  if (!std::exchange(has_request_, true)) OnRequest(std::string(message));
+}
+
+void OneRequestCall::OnEndOfMessages() {
+  if (!has_request_) call().Finish(absl::InvalidArgumentError("the call holds no request"));
+}
 
 void Methods::AddStream(const std::string& name, Rule rule, Handle handle) {
   const auto accept = [&gate = daemon_.gate, name, rule = std::move(rule),
@@ -42,14 +45,10 @@ void Methods::AddStream(const std::string& name, Rule rule, Handle handle) {
 }
 
 void Methods::AddTask(const std::string& name, std::vector<Scope> any_of, Task task) {
-  const auto post = [&workers = daemon_.workers, task = std::move(task)](VisitPtr visit,
-                                                                         std::string request) {
-    workers.Post(
-        [task, visit = std::move(visit), request = std::move(request)] { task(*visit, request); });
-  };
-  AddStream(name, {std::move(any_of)}, [post](VisitPtr visit) {
-    return std::make_shared<OneRequest>(std::move(visit), post);
-  });
+  AddStream(name, {std::move(any_of)},
+            [&workers = daemon_.workers, task = std::move(task)](VisitPtr visit) {
+              return std::make_shared<UnaryCall>(std::move(visit), workers, task);
+            });
 }
 
 }  // namespace sinew::server

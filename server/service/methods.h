@@ -28,9 +28,30 @@ inline void Respond(Call& call, const absl::Status& status) {
   call.Finish(status);
 }
 
+// A call that takes one request, and ignores any others.
+class OneRequestCall : public CallHandler {
+ public:
+  explicit OneRequestCall(VisitPtr visit) : visit_(std::move(visit)) {}
+
+  void OnMessage(std::string_view message) final;
+  void OnEndOfMessages() final;
+
+ protected:
+  virtual void OnRequest(std::string request) = 0;
+
+  const VisitPtr& visit() const { return visit_; }
+  Call& call() const { return *visit_->call; }
+  const Caller& caller() const { return visit_->caller; }
+
+ private:
+  const VisitPtr visit_;
+  bool has_request_ = false;
+};
+
 // The methods of sinew.v1.Sinew. Each stands behind the gate.
 class Methods {
  public:
+  using Task = std::function<void(const Visit& visit, const std::string& request)>;
   using Handle = std::function<std::shared_ptr<CallHandler>(VisitPtr visit)>;
 
   explicit Methods(Daemon& daemon) : daemon_(daemon) {}
@@ -53,7 +74,6 @@ class Methods {
   std::vector<Method> Take() { return std::move(methods_); }
 
  private:
-  using Task = std::function<void(const Visit& visit, const std::string& request)>;
   void AddTask(const std::string& name, std::vector<Scope> any_of, Task task);
 
   Daemon& daemon_;
@@ -63,10 +83,9 @@ class Methods {
 // The scopes that let a caller read what is in a room.
 inline std::vector<Scope> Readers() { return {Scope::kSubscribe, Scope::kPublish}; }
 
-absl::Status NoRequest();
-
 void AddRigMethods(Daemon& daemon, Methods& methods);
 void AddAvatarMethods(Daemon& daemon, Methods& methods);
+void AddCalibrateMethod(Daemon& daemon, Methods& methods);
 void AddStatusMethod(Daemon& daemon, Methods& methods);
 
 }  // namespace sinew::server

@@ -1,5 +1,4 @@
 #include <memory>
-#include <optional>
 #include <utility>
 
 #include "server/service/methods.h"
@@ -92,23 +91,22 @@ class UploadCall final : public CallHandler, public std::enable_shared_from_this
 };
 
 // Reads each part only when the one before has gone, so a slow reader holds one at a time.
-class DownloadCall final : public CallHandler, public std::enable_shared_from_this<DownloadCall> {
+class DownloadCall final : public OneRequestCall,
+                           public std::enable_shared_from_this<DownloadCall> {
  public:
-  DownloadCall(VisitPtr visit, Daemon& daemon) : visit_(std::move(visit)), daemon_(daemon) {}
+  DownloadCall(VisitPtr visit, Daemon& daemon)
+      : OneRequestCall(std::move(visit)), daemon_(daemon) {}
 
-  void OnMessage(std::string_view message) override {
-    if (std::exchange(has_request_, true)) return;
-    Post([request = std::string(message)](DownloadCall& call) { return call.Start(request); });
-  }
-  void OnEndOfMessages() override {
-    if (!has_request_) visit_->call->Finish(NoRequest());
-  }
   void OnWritten() override { Post(&DownloadCall::SendNext); }
 
  private:
+  void OnRequest(std::string request) override {
+    Post([request = std::move(request)](DownloadCall& self) { return self.Start(request); });
+  }
+
   void Post(std::function<absl::Status(DownloadCall&)> step) {
     daemon_.workers.Post([self = shared_from_this(), step = std::move(step)] {
-      if (const absl::Status status = step(*self); !status.ok()) self->visit_->call->Finish(status);
+      if (const absl::Status status = step(*self); !status.ok()) self->call().Finish(status);
     });
   }
 
@@ -117,9 +115,8 @@ class DownloadCall final : public CallHandler, public std::enable_shared_from_th
     RETURN_IF_FAILED(Parse(bytes, request));
     absl::StatusOr<v1::Rig> rig = daemon_.rigs.Summary(request.name());
     RETURN_IF_FAILED(rig);
-    const Caller& caller = visit_->caller;
-    if (!caller.MayEnter(kEveryRoom) && rig->owner() != caller.user() &&
-        !daemon_.avatars.IsWornInRoomOf(caller, rig->name())) {
+    if (!caller().MayEnter(kEveryRoom) && rig->owner() != caller().user() &&
+        !daemon_.avatars.IsWornInRoomOf(caller(), rig->name())) {
       return absl::PermissionDeniedError(rig->name() + " is not worn in a room of the token");
     }
     rig_ = *std::move(rig);
@@ -137,7 +134,7 @@ class DownloadCall final : public CallHandler, public std::enable_shared_from_th
       read_bytes_ += part->size();
     }
     if (content.empty()) {
-      visit_->call->Finish(absl::OkStatus());
+      call().Finish(absl::OkStatus());
       return absl::OkStatus();
     }
     v1::DownloadRigResponse response;
@@ -146,13 +143,11 @@ class DownloadCall final : public CallHandler, public std::enable_shared_from_th
     } else {
       response.set_chunk(std::move(content));
     }
-    visit_->call->Write(response.SerializeAsString());
+    call().Write(response.SerializeAsString());
     return absl::OkStatus();
   }
 
-  const VisitPtr visit_;
   Daemon& daemon_;
-  bool has_request_ = false;
   v1::Rig rig_;
   std::int64_t next_part_ = 0;
   std::uint64_t read_bytes_ = 0;

@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <array>
+#include <thread>
 #include <utility>
 
 #include "sinew/names.h"
@@ -17,7 +18,7 @@ constexpr int kApplicationId = 0x53696e77;  // "Sinw"
 constexpr std::array kMigrations = {R"sql(
   CREATE TABLE rigs (name TEXT PRIMARY KEY, record BLOB NOT NULL);
   CREATE TABLE rig_parts (
-    rig TEXT NOT NULL REFERENCES rigs ON DELETE CASCADE,
+    rig TEXT NOT NULL,
     part INTEGER NOT NULL,
     bytes BLOB NOT NULL,
     PRIMARY KEY (rig, part));
@@ -61,9 +62,10 @@ absl::StatusOr<int> CheckStore(Database& database) {
 
 absl::Status Migrate(Database& database, int version) {
   if (version == 0) RETURN_IF_FAILED(database.Run("PRAGMA auto_vacuum = FULL"));
-  RETURN_IF_FAILED(database.RunScript(
-      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-      "PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = FAST;"));
+  RETURN_IF_FAILED(
+      database.RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                         "PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = FAST;"));
+  if (std::cmp_equal(version, kMigrations.size())) return absl::OkStatus();
   return database.Transact([&] {
     for (std::size_t step = version; step < kMigrations.size(); ++step) {
       RETURN_IF_FAILED(database.RunScript(absl::StrCat(kMigrations[step],
@@ -91,34 +93,52 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& 
   RETURN_IF_FAILED(version);
   database->Adopt();
   RETURN_IF_FAILED(Migrate(*database, *version));
+  // What a kill left of an upload. On a full disk it can wait.
+  database->Run("DELETE FROM rig_parts WHERE rig NOT IN (SELECT name FROM rigs)").IgnoreError();
   return std::unique_ptr<Store>(new Store(*std::move(database)));
 }
 
-absl::Status Store::Put(Table table, std::string_view name, std::string_view record) {
-  const std::scoped_lock lock(mutex_);
-  return database_.Run("REPLACE INTO " + TableName(table) + " VALUES (?, ?)",
-                       {name, Database::Blob{record}});
-}
-
-absl::Status Store::PutRig(std::string_view name, std::string_view record,
-                           std::string_view content) {
-  const std::scoped_lock lock(mutex_);
-  return database_.Transact([&] {
-    RETURN_IF_FAILED(
-        database_.Run("INSERT INTO rigs VALUES (?, ?)", {name, Database::Blob{record}}));
-    std::int64_t part = 0;
-    for (std::size_t at = 0; at < content.size(); at += kMaxChunkBytes) {
-      RETURN_IF_FAILED(
-          database_.Run("INSERT INTO rig_parts VALUES (?, ?, ?)",
-                        {name, part++, Database::Blob{content.substr(at, kMaxChunkBytes)}}));
-    }
-    return absl::OkStatus();
-  });
+absl::Status Store::Put(Table table, std::string_view name, std::string_view record,
+                        Durability durability) {
+  return Write(durability, "REPLACE INTO " + TableName(table) + " VALUES (?, ?)",
+               {name, Database::Blob{record}});
 }
 
 absl::Status Store::Remove(Table table, std::string_view name) {
+  return Write(Durability::kPowerCut, "DELETE FROM " + TableName(table) + " WHERE name = ?",
+               {name});
+}
+
+// The record goes last, so a rig is whole or absent.
+absl::Status Store::PutRig(std::string_view name, std::string_view record,
+                           std::string_view content) {
+  absl::Status status;
+  for (std::int64_t part = 0; status.ok() && !content.empty(); ++part) {
+    const std::string_view bytes = content.substr(0, kMaxChunkBytes);
+    content.remove_prefix(bytes.size());
+    status = Write(Durability::kKill, "REPLACE INTO rig_parts VALUES (?, ?, ?)",
+                   {name, part, Database::Blob{bytes}});
+    // A mutex is not fair: without a pause, a waiting write would not get its turn.
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  if (status.ok()) status = Put(Table::kRigs, name, record);
+  if (!status.ok()) RemoveRig(name).IgnoreError();
+  return status;
+}
+
+absl::Status Store::RemoveRig(std::string_view name) {
+  RETURN_IF_FAILED(Remove(Table::kRigs, name));
+  // If this fails, the parts are swept at the next start.
+  Write(Durability::kKill, "DELETE FROM rig_parts WHERE rig = ?", {name}).IgnoreError();
+  return absl::OkStatus();
+}
+
+absl::Status Store::Write(Durability durability, const std::string& sql,
+                          std::initializer_list<Database::Value> values) {
   const std::scoped_lock lock(mutex_);
-  return database_.Run("DELETE FROM " + TableName(table) + " WHERE name = ?", {name});
+  RETURN_IF_FAILED(database_.Run(durability == Durability::kKill ? "PRAGMA synchronous = NORMAL"
+                                                                 : "PRAGMA synchronous = FULL"));
+  return database_.Run(sql, values);
 }
 
 absl::StatusOr<std::string> Store::ReadRigPart(std::string_view name, std::int64_t part) {

@@ -18,16 +18,26 @@ namespace sinew::server {
 
 enum class Table : std::uint8_t { kRigs, kAvatars, kItems };
 
-// Serialised messages by resource name, and the content of rigs. A write that returns OK is on
-// disk. Any thread that may block can use it.
+// What a write that has returned survives.
+enum class Durability : std::uint8_t {
+  kKill,      // Quick: the next kPowerCut write takes it along.
+  kPowerCut,  // Waits for the disk.
+};
+
+// Serialised messages by resource name, and the content of rigs. Any thread that may block
+// can use it.
 class Store {
  public:
   // Creates or migrates it. One that is damaged, newer or another program's is left untouched.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& folder);
 
-  absl::Status Put(Table table, std::string_view name, std::string_view record);
-  absl::Status PutRig(std::string_view name, std::string_view record, std::string_view content);
+  absl::Status Put(Table table, std::string_view name, std::string_view record,
+                   Durability durability = Durability::kPowerCut);
   absl::Status Remove(Table table, std::string_view name);
+
+  // One at a time. Other writes go on between the content's parts.
+  absl::Status PutRig(std::string_view name, std::string_view record, std::string_view content);
+  absl::Status RemoveRig(std::string_view name);
 
   // Parts count from 0, and the one after the last is empty.
   absl::StatusOr<std::string> ReadRigPart(std::string_view name, std::int64_t part);
@@ -50,6 +60,9 @@ class Store {
  private:
   explicit Store(Database database) : database_(std::move(database)) {}
   absl::StatusOr<std::vector<std::string>> ReadRecords(Table table);
+
+  absl::Status Write(Durability durability, const std::string& sql,
+                     std::initializer_list<Database::Value> values);
 
   std::mutex mutex_;
   Database database_;

@@ -69,7 +69,21 @@ const char* LiveAvatar::Receive(const v1::TrackingFrame& frame, std::int64_t arr
   ++frames_in_;
   solving_ns_ += end_ns - start_ns;
   counters_.solve.Record(end_ns - start_ns);
+  for (const std::weak_ptr<TrackingObserver>& weak : observers_) {
+    if (const auto observer = weak.lock())
+      observer->OnTracking(puppet_.driver().tracking(), end_ns);
+  }
   return nullptr;
+}
+
+void LiveAvatar::Observe(std::weak_ptr<TrackingObserver> observer) {
+  std::erase_if(observers_, [](const auto& earlier) { return earlier.expired(); });
+  observers_.push_back(std::move(observer));
+}
+
+bool LiveAvatar::IsObservedBy(const TrackingObserver& observer) const {
+  return std::ranges::any_of(observers_,
+                             [&](const auto& weak) { return weak.lock().get() == &observer; });
 }
 
 void LiveAvatar::Tick(std::int64_t now_ns, std::int64_t elapsed_ns,

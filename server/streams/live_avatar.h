@@ -21,7 +21,7 @@ class LiveAvatar;
 class AvatarPublisher {
  public:
   virtual ~AvatarPublisher() = default;
-  virtual void OnChanged(const LiveAvatar& avatar) = 0;
+  virtual void OnChanged(LiveAvatar& avatar) = 0;
   virtual void OnLost(const LiveAvatar& avatar, const absl::Status& why) = 0;
 };
 
@@ -30,6 +30,12 @@ class AvatarFollower {
  public:
   virtual ~AvatarFollower() = default;
   virtual void OnPose(std::int64_t now_ns) = 0;
+};
+
+class TrackingObserver {
+ public:
+  virtual ~TrackingObserver() = default;
+  virtual void OnTracking(const TrackingFrame& frame, std::int64_t now_ns) = 0;
 };
 
 // An avatar's poses in one format: encoded at most once, whoever follows them.
@@ -62,6 +68,10 @@ class LiveAvatar {
                       std::int64_t max_rate_hz);
   AvatarPublisher* publisher() const { return publisher_; }
 
+  // It sees each frame that is solved, for as long as it lives.
+  void Observe(std::weak_ptr<TrackingObserver> observer);
+  bool IsObservedBy(const TrackingObserver& observer) const;
+
   // Notices silence and makes frames. `elapsed_ns` leaves out any stall of the daemon itself.
   void Tick(std::int64_t now_ns, std::int64_t elapsed_ns, std::int64_t tracking_timeout_ns);
   const Puppet& puppet() const { return puppet_; }
@@ -84,6 +94,7 @@ class LiveAvatar {
   Counters& counters_;
   AvatarPublisher* publisher_ = nullptr;
   std::vector<AvatarFollower*> followers_;
+  std::vector<std::weak_ptr<TrackingObserver>> observers_;
   std::list<Rendition> renditions_;
 
   std::uint64_t sequence_ = 0;

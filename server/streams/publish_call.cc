@@ -77,7 +77,12 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
                        " more were rejected, the last because: " + report_.last_rejection()));
   }
 
-  void OnChanged(const LiveAvatar& avatar) override {
+  void OnChanged(LiveAvatar& avatar) override {
+    if (const absl::Status allowed = CheckOwner(avatar); !allowed.ok()) {
+      avatar.Release();
+      OnLost(avatar, allowed);
+      return;
+    }
     changed_.insert(&avatar);
     Report();
   }
@@ -96,6 +101,10 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
     std::optional<Room::Access> access;
     if (room_) access.emplace(*room_);
     task();
+  }
+
+  absl::Status CheckOwner(const LiveAvatar& avatar) const {
+    return visit_->caller.CheckOwner(avatar.record().name(), avatar.record().owner());
   }
 
   absl::Status Admit(const v1::PublishTrackingRequest& request) {
@@ -140,7 +149,7 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
       if (lost == lost_.end()) LoseUnknown(name);
       return nullptr;
     }
-    const absl::Status allowed = visit_->caller.CheckOwner(name, avatar->record().owner());
+    const absl::Status allowed = CheckOwner(*avatar);
     if (!allowed.ok()) {
       if (lost == lost_.end()) Lose(name, allowed);
       return nullptr;

@@ -1,6 +1,7 @@
 #include "server/streams/room.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "server/base/clock.h"

@@ -56,13 +56,14 @@ class Room : public std::enable_shared_from_this<Room> {
   void KeepTicking(const LiveAvatar& avatar);
   // After a change from outside, whose pose a subscriber's rate may also have held back.
   void Attend(const LiveAvatar& avatar);
+  // Runs `task` with the lock held, unless the room has gone by then.
+  void At(std::int64_t time_ns, std::function<void(Room&)> task);
   Counters& counters() { return counters_; }
 
  private:
   void SendWhatIsDue();
   void TickWithin(std::int64_t delay_ns);
   void Tick();
-  void At(std::int64_t time_ns, std::function<void(Room&)> task);
 
   Loop& home_;
   Counters& counters_;
