@@ -61,6 +61,7 @@ absl::Status Stage::AddAvatars(const Traffic& traffic) const {
     RETURN_IF_FAILED(in_room);
     for (int i = 0; i < traffic.avatars; ++i) {
       RETURN_IF_FAILED(in_room->CreateAvatar(Traffic::AvatarId(i), rig_));
+      RETURN_IF_FAILED(in_room->Equip(Traffic::AvatarId(i), "right_hand", "sword"));
     }
   }
   return absl::OkStatus();

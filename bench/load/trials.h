@@ -23,6 +23,7 @@ class Stage {
  public:
   static absl::StatusOr<Stage> Create(int loops = 1, int extra_nodes = 0);
 
+  // With the default settings, and a sword in hand.
   absl::Status AddAvatars(const Traffic& traffic) const;
   Figures Drive(const Traffic& traffic, double seconds) const;
   // The mean time of one solve so far, as the daemon measured it.

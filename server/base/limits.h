@@ -22,9 +22,7 @@ struct Limits {
 };
 
 inline constexpr int kMaxMessageBytes = 4 << 20;
-inline constexpr int kMaxRecordBytes = 64
-                                       << 10;  // Of one avatar's state, item or set of overrides.
-inline constexpr int kMaxItems = 1000;
+inline constexpr int kMaxRecordBytes = 64 << 10;  // Of one avatar's state, or a set of overrides.
 
 // `what` names the limit, and `flag`, if there is one, raises it.
 inline absl::Status PastLimit(const std::string& what, std::int64_t limit,

@@ -67,6 +67,7 @@ std::vector<Method> AllMethods(Daemon& daemon, Health& health) {
   AddRigMethods(daemon, methods);
   AddAvatarMethods(daemon, methods);
   AddCalibrateMethod(daemon, methods);
+  AddItemMethods(daemon, methods);
   AddStatusMethod(daemon, methods);
   std::vector<Method> all = methods.Take();
   for (Method& method : health.Methods()) all.push_back(std::move(method));
@@ -98,6 +99,7 @@ class Sinewd final : public Command {
       transport->Stop(kGrace);
     };
     RETURN_IF_FAILED(daemon.rigs.Load());
+    RETURN_IF_FAILED(daemon.items.Load());
     RETURN_IF_FAILED(daemon.avatars.Load());
     RETURN_IF_FAILED(Serve(*transport, daemon, health));
     LogInfo("stopping");

@@ -87,10 +87,11 @@ class CalibrateCall final : public OneRequestCall,
     }
     const auto found = daemon_.avatars.RoomOf(caller(), request_.name());
     RETURN_IF_FAILED(found);
-    const Room::Access room(**found);
+    room_ = *found;
+    const Room::Access room(*room_);
     start_ns_ = MonotonicNs() + ToNs(countdown);
     if (LiveAvatar* avatar = room->Find(request_.name())) avatar->Observe(weak_from_this());
-    CheckOn(**found);
+    CheckOn(*room_);
     return absl::OkStatus();
   }
 
@@ -130,6 +131,7 @@ class CalibrateCall final : public OneRequestCall,
 
   Daemon& daemon_;
   v1::CalibrateAvatarRequest request_;
+  std::shared_ptr<Room> room_;  // Its timers must outlast its last avatar.
   std::int64_t start_ns_ = 0;
   std::vector<TrackingFrame> frames_;
   bool is_captured_ = false;

@@ -10,6 +10,7 @@
 #include "server/base/clock.h"
 #include "server/base/workers.h"
 #include "server/control/avatar_registry.h"
+#include "server/control/item_catalog.h"
 #include "server/control/rig_catalog.h"
 #include "server/streams/rooms.h"
 
@@ -22,6 +23,7 @@ struct Daemon {
   Store& store;
   Rooms& rooms;
   RigCatalog rigs{store, limits};
+  ItemCatalog items{store};
   AvatarRegistry avatars{store, rigs, rooms, limits};
   std::atomic<std::int64_t> uploading_bytes = 0;
   const std::int64_t start_ns = MonotonicNs();

@@ -86,6 +86,7 @@ inline std::vector<Scope> Readers() { return {Scope::kSubscribe, Scope::kPublish
 void AddRigMethods(Daemon& daemon, Methods& methods);
 void AddAvatarMethods(Daemon& daemon, Methods& methods);
 void AddCalibrateMethod(Daemon& daemon, Methods& methods);
+void AddItemMethods(Daemon& daemon, Methods& methods);
 void AddStatusMethod(Daemon& daemon, Methods& methods);
 
 }  // namespace sinew::server

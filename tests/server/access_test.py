@@ -14,9 +14,20 @@ SECRET = "the quick brown fox signs for the lazy dog"
 GUEST_SCOPES = ("subscribe", "publish", "download")
 
 
-def token(user="ann", rooms=("hall",), scopes=GUEST_SCOPES, key=SECRET, algorithm="HS256", **claims):
-    return jwt.encode({"sub": user, "rooms": rooms, "scope": " ".join(scopes),
-                       "exp": int(time.time()) + 3600, **claims}, key, algorithm)
+def token(
+    user="ann", rooms=("hall",), scopes=GUEST_SCOPES, key=SECRET, algorithm="HS256", **claims
+):
+    return jwt.encode(
+        {
+            "sub": user,
+            "rooms": rooms,
+            "scope": " ".join(scopes),
+            "exp": int(time.time()) + 3600,
+            **claims,
+        },
+        key,
+        algorithm,
+    )
 
 
 ADMIN = token("root", ["*"], ["administer"])
@@ -33,8 +44,15 @@ class AccessTest(DaemonTest):
 
     def guard(self, *flags):
         """Starts a daemon on which ann owns a rig and an avatar."""
-        self.server = self.daemon("--token-key", self.key, "--deny-list", self.deny_list,
-                                  "--tracking-timeout", 3600, *flags).start()
+        self.server = self.daemon(
+            "--token-key",
+            self.key,
+            "--deny-list",
+            self.deny_list,
+            "--tracking-timeout",
+            3600,
+            *flags,
+        ).start()
         self.ann = self.server.client(token())
         self.rig = self.ann.RegisterRig(skeleton=skeleton()).name
         self.ann.add_avatar(ME, self.rig)
@@ -45,7 +63,7 @@ class AccessTest(DaemonTest):
 
 class EveryCallTest(AccessTest):
     def calls(self):
-        """Method -> the scopes that admit it, whether it is of a room, of an owner, and a request."""
+        """Method -> scopes that admit it, whether room and owner matter, and a request."""
         publish, read, rig_read = {"publish"}, {"subscribe", "publish"}, set(GUEST_SCOPES)
         me, rig, own = {"name": ME}, {"name": self.rig}, {"rig": self.rig, "owner": "ann"}
         return {
@@ -55,8 +73,12 @@ class EveryCallTest(AccessTest):
             "ListRigs": (rig_read, False, False, {}),
             "DownloadRig": ({"download"}, True, False, rig),
             "DeleteRig": (publish, False, True, rig),
-            "CreateAvatar": (publish, True, True,
-                             {"parent": "rooms/hall", "avatar_id": "you", "avatar": own}),
+            "CreateAvatar": (
+                publish,
+                True,
+                True,
+                {"parent": "rooms/hall", "avatar_id": "you", "avatar": own},
+            ),
             "DeclareAvatar": (publish, True, True, {"avatar": {**me, **own, "revision": 9}}),
             "UpdateAvatar": (publish, True, True, {"avatar": {**me, "settings": {"seated": True}}}),
             "GetAvatar": (read, True, False, me),
@@ -66,11 +88,28 @@ class EveryCallTest(AccessTest):
             "DefineItem": (set(), True, False, {"item": {"name": "items/wand"}}),
             "ListItems": (read, False, False, {}),
             "DeleteItem": (set(), True, False, {"name": "items/wand"}),
-            "Equip": (publish, True, True,
-                      {"avatar": ME, "equipment": {"slot": "right_hand", "item": {"name": "items/sword"}}}),
+            "Equip": (
+                publish,
+                True,
+                True,
+                {
+                    "avatar": ME,
+                    "equipment": {"slot": "right_hand", "item": {"name": "items/sword"}},
+                },
+            ),
             "Unequip": (publish, True, True, {"avatar": ME, "slot": "right_hand"}),
-            "PublishTracking": (publish, True, True, {"frames": [{"avatar": ME, "frame": tracking(1)}]}),
-            "SubscribePoses": ({"subscribe"}, True, False, {"selection": selection(ME), "credits": 1}),
+            "PublishTracking": (
+                publish,
+                True,
+                True,
+                {"frames": [{"avatar": ME, "frame": tracking(1)}]},
+            ),
+            "SubscribePoses": (
+                {"subscribe"},
+                True,
+                False,
+                {"selection": selection(ME), "credits": 1},
+            ),
             "WatchPoses": ({"subscribe"}, True, False, {"selection": selection(EVERYONE)}),
             "GetStatus": (set(), False, False, {}),
             "DeleteAvatar": (publish, True, True, me),
@@ -91,21 +130,32 @@ class EveryCallTest(AccessTest):
         self.guard()
         self.assertCountEqual(self.calls(), SERVICE.methods_by_name)
         before = self.ann.GetAvatar(name=ME)
-        strangers = {"no token": None, "no JWT": "let.me.in", "expired": token(exp=time.time() - 1),
-                     "wrongly signed": token(key=SECRET + "s"),
-                     "unsigned": token(key=None, algorithm="none"), "no expiry": token(exp=None),
-                     "not yet valid": token(nbf=time.time() + 3600), "no user": token(user="")}
+        strangers = {
+            "no token": None,
+            "no JWT": "let.me.in",
+            "expired": token(exp=time.time() - 1),
+            "wrongly signed": token(key=SECRET + "s"),
+            "unsigned": token(key=None, algorithm="none"),
+            "no expiry": token(exp=None),
+            "not yet valid": token(nbf=time.time() + 3600),
+            "no user": token(user=""),
+        }
         for method, (scopes, of_room, of_owner, request) in self.calls().items():
             denied = {"wrong scope": token(scopes=set(GUEST_SCOPES) - scopes)}
             if of_room:
                 denied["wrong room"] = token("bob", ["yard"], ["administer"])
             if of_owner:
                 denied["another owner"] = token("bob")
-            for code, bearers in ((Code.UNAUTHENTICATED, strangers), (Code.PERMISSION_DENIED, denied)):
+            for code, bearers in (
+                (Code.UNAUTHENTICATED, strangers),
+                (Code.PERMISSION_DENIED, denied),
+            ):
                 for fault, bearer in bearers.items():
                     with self.subTest(method=method, fault=fault):
                         self.assertEqual(self.outcome(method, request, bearer), code)
-        self.assertEqual(list(self.server.client(ADMIN).ListAvatars(parent="rooms/-").avatars), [before])
+        self.assertEqual(
+            list(self.server.client(ADMIN).ListAvatars(parent="rooms/-").avatars), [before]
+        )
         self.assertNotIn("eyJ", self.server.log())
 
     def test_every_call_admits_its_scopes(self):
@@ -113,8 +163,10 @@ class EveryCallTest(AccessTest):
         for method, (scopes, _, _, request) in self.calls().items():
             for bearer in [token(scopes=[scope]) for scope in scopes] + [ADMIN]:
                 with self.subTest(method):
-                    self.assertNotIn(self.outcome(method, request, bearer),
-                                     (Code.UNAUTHENTICATED, Code.PERMISSION_DENIED, Code.UNIMPLEMENTED))
+                    self.assertNotIn(
+                        self.outcome(method, request, bearer),
+                        (Code.UNAUTHENTICATED, Code.PERMISSION_DENIED, Code.UNIMPLEMENTED),
+                    )
 
 
 class TokensTest(AccessTest):
@@ -127,7 +179,9 @@ class TokensTest(AccessTest):
         with self.refused(Code.PERMISSION_DENIED, "another owner"):
             self.ann.update(ME, owner="bob")
         self.server.client(ADMIN).add_avatar("rooms/yard/avatars/dog", self.rig)
-        self.assertEqual([each.name for each in self.ann.ListAvatars(parent="rooms/-").avatars], [ME])
+        self.assertEqual(
+            [each.name for each in self.ann.ListAvatars(parent="rooms/-").avatars], [ME]
+        )
         with self.refused(Code.RESOURCE_EXHAUSTED, "--max-guest-streams"):
             for _ in range(4):
                 Subscriber(self.ann, ME).read()
@@ -143,8 +197,10 @@ class TokensTest(AccessTest):
 
     def test_a_reload_ends_the_streams_that_it_affects(self):
         self.guard()
-        bob, cat, dan = (Subscriber(self.server.client(token(user, jti=f"{user}-1")), ME)
-                         for user in ("bob", "cat", "dan"))
+        bob, cat, dan = (
+            Subscriber(self.server.client(token(user, jti=f"{user}-1")), ME)
+            for user in ("bob", "cat", "dan")
+        )
         publisher = Publisher(self.ann)
         for subscriber in (bob, cat, dan):
             subscriber.read()
@@ -174,7 +230,10 @@ class TokensTest(AccessTest):
             subscriber.stream.rest()
 
     def test_a_back_end_can_keep_its_private_key(self):
-        for name, kind in (("ES256", ("EC", "-pkeyopt", "ec_paramgen_curve:P-256")), ("RS256", ("RSA",))):
+        for name, kind in (
+            ("ES256", ("EC", "-pkeyopt", "ec_paramgen_curve:P-256")),
+            ("RS256", ("RSA",)),
+        ):
             self.openssl("genpkey", "-out", name, "-algorithm", *kind)
             self.openssl("pkey", "-in", name, "-pubout", "-out", name + ".pub")
         self.guard("--token-key", self.files / "ES256.pub", "--token-key", self.files / "RS256.pub")
@@ -189,8 +248,21 @@ class TokensTest(AccessTest):
 
 class TlsTest(AccessTest):
     def certify(self, name):
-        self.openssl("req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-                     "-subj", "/CN=localhost", "-keyout", f"{name}.key", "-out", f"{name}.pem")
+        self.openssl(
+            "req",
+            "-x509",
+            "-newkey",
+            "ec",
+            "-pkeyopt",
+            "ec_paramgen_curve:P-256",
+            "-nodes",
+            "-subj",
+            "/CN=localhost",
+            "-keyout",
+            f"{name}.key",
+            "-out",
+            f"{name}.pem",
+        )
         return self.files / f"{name}.key", self.files / f"{name}.pem"
 
     def test_tls_and_mutual_tls(self):
@@ -199,6 +271,7 @@ class TlsTest(AccessTest):
         def connect(daemon, identity=()):
             pems = [path.read_bytes() for path in (certificate, *identity)]
             return daemon.client(credentials=grpc.ssl_channel_credentials(*pems))
+
         tls = ("--tls-cert", certificate, "--tls-key", key)
         plain = self.daemon(*tls, listen="127.0.0.1:0").start()
         mutual = self.daemon(*tls, "--tls-client-ca", friend[1], listen="127.0.0.1:0").start()
@@ -207,7 +280,9 @@ class TlsTest(AccessTest):
         for client in (plain.client(), connect(mutual), connect(mutual, stranger)):
             with self.refused(Code.UNAVAILABLE):
                 client.GetStatus()
-        self.assert_does_not_start(self.daemon("--tls-cert", certificate, "--tls-key", friend[0]), "TLS")
+        self.assert_does_not_start(
+            self.daemon("--tls-cert", certificate, "--tls-key", friend[0]), "TLS"
+        )
 
     def test_beyond_loopback_takes_tls_and_authentication_or_a_flag(self):
         # The daemon does not know this spelling of loopback, so the test exposes nothing.

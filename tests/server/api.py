@@ -3,6 +3,7 @@
 import collections
 import functools
 import importlib
+import io
 import os
 import queue
 import sys
@@ -21,9 +22,15 @@ sys.path.insert(0, str(BUILD / "tests/server/modules"))
 health = importlib.import_module("health_pb2")
 reflection = importlib.import_module("reflection_pb2")
 SERVICE = importlib.import_module("sinew.v1.service_pb2").DESCRIPTOR.services_by_name["Sinew"]
-v1 = types.SimpleNamespace(**{name: value for module_name, module in list(sys.modules.items())
-                              if module_name.startswith("sinew.v1.")
-                              for name, value in vars(module).items() if name[0].isupper()})
+v1 = types.SimpleNamespace(
+    **{
+        name: value
+        for module_name, module in list(sys.modules.items())
+        if module_name.startswith("sinew.v1.")
+        for name, value in vars(module).items()
+        if name[0].isupper()
+    }
+)
 
 
 def message_class(descriptor):
@@ -38,9 +45,11 @@ class Stream:
         self._outgoing = queue.SimpleQueue()
         self._call = channel.stream_stream(
             f"/{method.containing_service.full_name}/{method.name}",
-            response_deserializer=message_class(method.output_type).FromString)(
-                iter(self._outgoing.get, None),
-                metadata=[("authorization", f"Bearer {token}")] if token else [])
+            response_deserializer=message_class(method.output_type).FromString,
+        )(
+            iter(self._outgoing.get, None),
+            metadata=[("authorization", f"Bearer {token}")] if token else [],
+        )
         self._call.add_callback(functools.partial(self._outgoing.put, None))
 
     def send(self, **fields):
@@ -85,10 +94,16 @@ class Client:
     """client.GetRig(name=...) makes a call of one request and one response."""
 
     def __init__(self, address, token=None, credentials=None):
-        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0),
-                   ("grpc.ssl_target_name_override", "localhost")]
-        self.channel = (grpc.secure_channel(address, credentials, options) if credentials
-                        else grpc.insecure_channel(address, options))
+        options = [
+            ("grpc.use_local_subchannel_pool", 1),
+            ("grpc.enable_http_proxy", 0),
+            ("grpc.ssl_target_name_override", "localhost"),
+        ]
+        self.channel = (
+            grpc.secure_channel(address, credentials, options)
+            if credentials
+            else grpc.insecure_channel(address, options)
+        )
         self.token = token
         self._streams = collections.deque(maxlen=100)  # Dropping a stream would cancel it.
 
@@ -106,14 +121,15 @@ class Client:
 
     def upload(self, model, chunk=1 << 20, **first):
         stream = self.open("RegisterRig").send(**first)
-        for at in range(0, len(model), chunk):
-            stream.send(chunk=model[at:at + chunk])
+        for part in iter(functools.partial(io.BytesIO(model).read, chunk), b""):
+            stream.send(chunk=part)
         return stream.close().rest()[0]
 
     def add_avatar(self, name, rig, **state):
         _, room, _, avatar_id = name.split("/")
-        return self.CreateAvatar(parent=f"rooms/{room}", avatar_id=avatar_id,
-                                 avatar={"rig": rig, **state})
+        return self.CreateAvatar(
+            parent=f"rooms/{room}", avatar_id=avatar_id, avatar={"rig": rig, **state}
+        )
 
     def update(self, name, *paths, **state):
         return self.UpdateAvatar(avatar={"name": name, **state}, update_mask={"paths": paths})
@@ -127,8 +143,10 @@ class Publisher:
     def post(self, frames, acknowledge=False):
         """Sends {avatar: frame} as one batch."""
         self._batches += 1
-        self.stream.send(acknowledge=acknowledge,
-                         frames=[{"avatar": name, "frame": frame} for name, frame in frames.items()])
+        self.stream.send(
+            acknowledge=acknowledge,
+            frames=[{"avatar": name, "frame": frame} for name, frame in frames.items()],
+        )
 
     def send(self, frames):
         """The same, but returns the daemon's report once the batch is solved."""
@@ -146,15 +164,18 @@ def selection(*avatars, **how):
 
 
 class Subscriber:
-    """Grants one credit for each batch that it reads, and checks what every subscriber relies on."""
+    """Grants a credit for each batch that it reads, and checks what every subscriber relies on."""
 
     def __init__(self, client, *avatars, credits=0, watch=False, **how):
         self.layouts, self.frames, self.departures, self._watch = {}, {}, [], watch
         if watch:
-            self.stream = client.open("WatchPoses").send(selection=selection(*avatars, **how)).close()
+            self.stream = (
+                client.open("WatchPoses").send(selection=selection(*avatars, **how)).close()
+            )
         else:
-            self.stream = client.open("SubscribePoses").send(selection=selection(*avatars, **how),
-                                                             credits=credits)
+            self.stream = client.open("SubscribePoses").send(
+                selection=selection(*avatars, **how), credits=credits
+            )
 
     def read(self):
         if not self._watch:

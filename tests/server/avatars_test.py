@@ -8,8 +8,9 @@ class AvatarsTest(DaemonTest):
     def test_an_update_changes_only_what_its_mask_names(self):
         self.serve()
         self.client.update(ME, settings={"scale": 0.5, "seated": True})
-        avatar = self.client.update(ME, "settings.scale", "origin", origin=pose(1, 0, 0),
-                                    calibration={"eye_height": 1.5})
+        avatar = self.client.update(
+            ME, "settings.scale", "origin", origin=pose(1, 0, 0), calibration={"eye_height": 1.5}
+        )
         self.assertEqual(avatar.revision, 3)
         self.assertTrue(avatar.settings.seated)
         self.assertFalse(avatar.settings.HasField("scale"))
@@ -21,13 +22,14 @@ class AvatarsTest(DaemonTest):
         self.serve("--max-avatars", 1)
         before = self.client.GetAvatar(name=ME)
         for code, cause, paths, state in (
-                (Code.INVALID_ARGUMENT, "scale", [], {"settings": {"scale": math.nan}}),
-                (Code.INVALID_ARGUMENT, "origin", [], {"origin": {"orientation": {}}}),
-                (Code.INVALID_ARGUMENT, "'colour'", ["colour"], {}),
-                (Code.INVALID_ARGUMENT, "'temporary'", ["temporary"], {"temporary": True}),
-                (Code.NOT_FOUND, "rigs/none", [], {"rig": "rigs/none"}),
-                (Code.RESOURCE_EXHAUSTED, "state", [], {"owner": "o" * 70_000}),
-                (Code.ABORTED, "revision 1", [], {"revision": 7, "settings": {"seated": True}})):
+            (Code.INVALID_ARGUMENT, "scale", [], {"settings": {"scale": math.nan}}),
+            (Code.INVALID_ARGUMENT, "origin", [], {"origin": {"orientation": {}}}),
+            (Code.INVALID_ARGUMENT, "'colour'", ["colour"], {}),
+            (Code.INVALID_ARGUMENT, "'temporary'", ["temporary"], {"temporary": True}),
+            (Code.NOT_FOUND, "rigs/none", [], {"rig": "rigs/none"}),
+            (Code.RESOURCE_EXHAUSTED, "state", [], {"owner": "o" * 70_000}),
+            (Code.ABORTED, "revision 1", [], {"revision": 7, "settings": {"seated": True}}),
+        ):
             with self.subTest(cause), self.refused(code, cause):
                 self.client.update(ME, *paths, **state)
         with self.refused(Code.ALREADY_EXISTS, ME):
@@ -40,14 +42,23 @@ class AvatarsTest(DaemonTest):
 
     def test_names_stay_text(self):
         self.serve(avatars=())
-        names = [f"rooms/../avatars/{name}" for name in
-                 ("'); DROP TABLE avatars; --", "..", "%s%n", "<b>", "ミク 🎤")]
+        names = [
+            f"rooms/../avatars/{name}"
+            for name in ("'); DROP TABLE avatars; --", "..", "%s%n", "<b>", "ミク 🎤")
+        ]
         for name in names:
             self.client.add_avatar(name, self.rig)
-        for bad, cause in (("", "empty"), ("a/b", "slash"), ("a\nb", "control"), ("-", "reserved"),
-                           ("n" * 129, "name length")):
+        for bad, cause in (
+            ("", "empty"),
+            ("a/b", "slash"),
+            ("a\nb", "control"),
+            ("-", "reserved"),
+            ("n" * 129, "name length"),
+        ):
             with self.subTest(bad), self.refused(Code.INVALID_ARGUMENT, cause):
-                self.client.CreateAvatar(parent="rooms/hall", avatar_id=bad, avatar={"rig": self.rig})
+                self.client.CreateAvatar(
+                    parent="rooms/hall", avatar_id=bad, avatar={"rig": self.rig}
+                )
         self.server.stop()
         listed = self.server.start().client().ListAvatars(parent="rooms/..").avatars
         self.assertCountEqual([avatar.name for avatar in listed], names)
@@ -65,17 +76,31 @@ class AvatarsTest(DaemonTest):
 
     def test_the_higher_revision_wins_a_declaration(self):
         self.serve(avatars=())
-        for revision, height, kept in ((5, 1.5, 1.5), (4, 1.25, 1.5), (5, 1.25, 1.5), (6, 1.75, 1.75)):
-            avatar = self.client.DeclareAvatar(avatar={
-                "name": ME, "rig": self.rig, "revision": revision, "calibration": {"eye_height": height}})
+        for revision, height, kept in (
+            (5, 1.5, 1.5),
+            (4, 1.25, 1.5),
+            (5, 1.25, 1.5),
+            (6, 1.75, 1.75),
+        ):
+            avatar = self.client.DeclareAvatar(
+                avatar={
+                    "name": ME,
+                    "rig": self.rig,
+                    "revision": revision,
+                    "calibration": {"eye_height": height},
+                }
+            )
             self.assertEqual(avatar.calibration.eye_height, kept)
         self.assertEqual(avatar.revision, 6)
 
     def test_a_temporary_avatar_goes_with_its_last_publisher(self):
         self.serve(avatars=())
         self.client.add_avatar(ME, self.rig, temporary=True)
-        subscriber, first, second = (Subscriber(self.client, EVERYONE), Publisher(self.client),
-                                     Publisher(self.client))
+        subscriber, first, second = (
+            Subscriber(self.client, EVERYONE),
+            Publisher(self.client),
+            Publisher(self.client),
+        )
         first.send({ME: tracking(1)})
         second.send({ME: tracking(2)})
         with self.refused(Code.ABORTED):
@@ -99,8 +124,15 @@ class AvatarsTest(DaemonTest):
         self.assertEqual(frame.expressions[0].name, "happy")
         self.assertEqual([state.revision for state in publisher.states], [1, 2])
 
-        publisher.send({ME: tracking(3, origin=pose(20, 0, 0), game={
-            "expressions": [{"name": "sad"}], "gaze": {"y": 0.6, "w": 0.8}})})
+        publisher.send(
+            {
+                ME: tracking(
+                    3,
+                    origin=pose(20, 0, 0),
+                    game={"expressions": [{"name": "sad"}], "gaze": {"y": 0.6, "w": 0.8}},
+                )
+            }
+        )
         frame = subscriber.at(ME, 3 * STEP_NS)
         self.assertAlmostEqual(frame.left_hand.wrist.position.x, 19.75, delta=0.01)
         self.assertEqual([expression.name for expression in frame.expressions], ["sad"])
@@ -119,8 +151,9 @@ class AvatarsTest(DaemonTest):
         self.assertNotEqual(later.rotations, first.rotations)
         self.assertEqual(self.client.GetStatus().avatars[0].action, "walk")
         self.client.PlayAction(name=ME, action="t_pose", duration_seconds=0.05)
-        self.assertEqual(subscriber.until(ME, lambda frame: frame.tracking_lost).rotations,
-                         rest.rotations)
+        self.assertEqual(
+            subscriber.until(ME, lambda frame: frame.tracking_lost).rotations, rest.rotations
+        )
 
     def test_an_action_replaces_tracking_until_it_is_stopped(self):
         self.serve()
@@ -129,4 +162,6 @@ class AvatarsTest(DaemonTest):
         for step, action, spread in ((2, "t_pose", True), (3, "", False)):
             self.client.PlayAction(name=ME, action=action)
             publisher.send({ME: tracking(step)})
-            self.assertEqual(subscriber.at(ME, step * STEP_NS).left_hand.wrist.position.x < -0.6, spread)
+            self.assertEqual(
+                subscriber.at(ME, step * STEP_NS).left_hand.wrist.position.x < -0.6, spread
+            )

@@ -6,9 +6,13 @@ from harness import ME, DaemonTest, pose, tracking
 
 
 def t_pose(eye_height=1.5, trigger=0):
-    return {"head": pose(0, eye_height, 0),
-            **{hand: {"wrist": pose(x, eye_height - 0.22, 0.08), "trigger": trigger}
-               for hand, x in (("left_hand", -0.65), ("right_hand", 0.65))}}
+    return {
+        "head": pose(0, eye_height, 0),
+        **{
+            hand: {"wrist": pose(x, eye_height - 0.22, 0.08), "trigger": trigger}
+            for hand, x in (("left_hand", -0.65), ("right_hand", 0.65))
+        },
+    }
 
 
 class CalibrationTest(DaemonTest):
@@ -46,8 +50,11 @@ class CalibrationTest(DaemonTest):
         self.assertEqual(self.client.GetAvatar(name=ME).calibration, calibration)
 
     def test_only_the_pose_with_both_triggers_held_counts(self):
-        calibration = self.calibrate(t_pose(1.6, trigger=1), t_pose={"await_triggers": True},
-                                     before=lambda: self.stand(t_pose(1.4), frames=200))
+        calibration = self.calibrate(
+            t_pose(1.6, trigger=1),
+            t_pose={"await_triggers": True},
+            before=lambda: self.stand(t_pose(1.4), frames=200),
+        )
         self.assertAlmostEqual(calibration.eye_height, 1.6, delta=0.01)
 
     def test_a_bad_pose_or_none_is_refused_with_the_reason(self):

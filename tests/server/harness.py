@@ -40,16 +40,21 @@ class Daemon:
         self.store = self.folder / "state/sinew/sinew.db"
         self.listen = listen or f"unix:{self.folder}/socket"
         self.flags = [str(flag) for flag in flags]
-        self.environment = {**os.environ, "XDG_STATE_HOME": str(self.folder / "state"),
-                            "NOTIFY_SOCKET": str(self.folder / "notify"), **(environment or {})}
+        self.environment = {
+            **os.environ,
+            "XDG_STATE_HOME": str(self.folder / "state"),
+            "NOTIFY_SOCKET": str(self.folder / "notify"),
+            **(environment or {}),
+        }
         self.process, self.address, self._clients = None, None, []
 
     def launch(self):
         # Two loops, so that a room's streams meet on different threads.
         command = [BUILD / "bin/sinewd", "--listen", self.listen, "--loops", "2", *self.flags]
         with open(self.folder / "log", "w") as log:
-            self.process = subprocess.Popen(command, stderr=log, env=self.environment,
-                                            preexec_fn=_die_with_parent)
+            self.process = subprocess.Popen(
+                command, stderr=log, env=self.environment, preexec_fn=_die_with_parent
+            )
 
     def start(self):
         self.launch()
@@ -119,15 +124,29 @@ class DaemonTest(unittest.TestCase):
 
 def _bones(size):
     """(name, parent's index, offset) of a person in a T-pose who faces -Z."""
-    bones = [("hips", None, (0, 0.95, 0)), ("spine", 0, (0, 0.12, 0)), ("chest", 1, (0, 0.18, 0)),
-             ("neck", 2, (0, 0.23, 0)), ("head", 3, (0, 0.1, 0))]
+    bones = [
+        ("hips", None, (0, 0.95, 0)),
+        ("spine", 0, (0, 0.12, 0)),
+        ("chest", 1, (0, 0.18, 0)),
+        ("neck", 2, (0, 0.23, 0)),
+        ("head", 3, (0, 0.1, 0)),
+    ]
     for side, x in (("l", -1), ("r", 1)):
-        arm = [("shoulder", (0.03 * x, 0.18, 0)), ("upper_arm", (0.15 * x, 0, 0)),
-               ("forearm", (0.29 * x, 0, 0)), ("hand", (0.26 * x, 0, 0)),
-               ("index_1", (0.09 * x, 0, -0.02)), ("index_2", (0.04 * x, 0, 0)),
-               ("index_3", (0.025 * x, 0, 0))]
-        leg = [("upper_leg", (0.09 * x, -0.05, 0)), ("lower_leg", (0, -0.42, 0)),
-               ("foot", (0, -0.4, 0)), ("toe", (0, -0.07, -0.14))]
+        arm = [
+            ("shoulder", (0.03 * x, 0.18, 0)),
+            ("upper_arm", (0.15 * x, 0, 0)),
+            ("forearm", (0.29 * x, 0, 0)),
+            ("hand", (0.26 * x, 0, 0)),
+            ("index_1", (0.09 * x, 0, -0.02)),
+            ("index_2", (0.04 * x, 0, 0)),
+            ("index_3", (0.025 * x, 0, 0)),
+        ]
+        leg = [
+            ("upper_leg", (0.09 * x, -0.05, 0)),
+            ("lower_leg", (0, -0.42, 0)),
+            ("foot", (0, -0.4, 0)),
+            ("toe", (0, -0.07, -0.14)),
+        ]
         for parent, limb in ((2, arm), (0, leg)):
             for name, offset in limb:
                 bones.append((f"{name}_{side}", parent, offset))
@@ -136,8 +155,12 @@ def _bones(size):
 
 
 def skeleton(size=1.0):
-    return {"nodes": [{"name": name, "parent": parent, "rest": {"position": dict(zip("xyz", offset))}}
-                      for name, parent, offset in _bones(size)]}
+    return {
+        "nodes": [
+            {"name": name, "parent": parent, "rest": {"position": dict(zip("xyz", offset))}}
+            for name, parent, offset in _bones(size)
+        ]
+    }
 
 
 def model(size=1.0, padding=0):
@@ -157,6 +180,10 @@ def pose(x, y, z):
 def tracking(step, **fields):
     """Someone who waves their right hand by 10 cm either way, at 4 Hz."""
     wave = 0.1 * math.sin(2 * math.pi * 4 * step * STEP_NS / 1e9)
-    return {"time_ns": step * STEP_NS, "head": pose(0, 1.65, 0),
-            "left_hand": {"wrist": pose(-0.25, 1.1, -0.25)},
-            "right_hand": {"wrist": pose(0.3 + wave, 1.3, -0.25)}, **fields}
+    return {
+        "time_ns": step * STEP_NS,
+        "head": pose(0, 1.65, 0),
+        "left_hand": {"wrist": pose(-0.25, 1.1, -0.25)},
+        "right_hand": {"wrist": pose(0.3 + wave, 1.3, -0.25)},
+        **fields,
+    }

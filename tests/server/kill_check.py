@@ -1,5 +1,5 @@
 #!/usr/bin/python3 -B
-"""Kills the daemon at random moments during writes, and checks that nothing acknowledged is lost."""
+"""Kills the daemon at random moments during writes: nothing acknowledged may be lost."""
 
 import argparse
 import hashlib
@@ -17,7 +17,7 @@ ROOM = "rooms/hall"
 
 
 class Writer(threading.Thread):
-    """Changes one resource over and over. Afterwards it must be as acknowledged, or as attempted."""
+    """Keeps changing one resource, which must end as acknowledged, or as attempted."""
 
     def __init__(self, client, steps, acknowledged):
         super().__init__()
@@ -42,6 +42,7 @@ def updating(name):
 
     def read(client):
         return int(client.GetAvatar(name=name).game.expressions[0].name)
+
     return steps, read
 
 
@@ -51,8 +52,10 @@ def coming_and_going(rig):
     def steps(client, present):
         while True:
             present = not present
-            yield present, lambda: (client.add_avatar(name, rig) if present
-                                    else client.DeleteAvatar(name=name))
+            yield present, lambda: (
+                client.add_avatar(name, rig) if present else client.DeleteAvatar(name=name)
+            )
+
     return steps, lambda client: bool(client.ListAvatars(parent="rooms/yard").avatars)
 
 
@@ -66,14 +69,16 @@ def uploading():
     def steps(client, present):
         while True:
             present = not present
-            yield present, lambda: (client.upload(content) if present
-                                    else client.DeleteRig(name=find(client)[0]))
+            yield present, lambda: (
+                client.upload(content) if present else client.DeleteRig(name=find(client)[0])
+            )
 
     def read(client):
         for name in find(client):
             parts = client.open("DownloadRig").send(name=name).close().rest()
             assert b"".join(part.chunk for part in parts) == content, "a model came back changed"
         return bool(find(client))
+
     return steps, read
 
 
@@ -101,8 +106,10 @@ def check(kills, seed=1):
             states = [read(client) for _, read in jobs]
             for writer, state in zip(writers, states):
                 assert writer.error.code() == grpc.StatusCode.UNAVAILABLE, writer.error
-                assert state in (writer.acknowledged, writer.attempted), (
-                    f"after kill {kill + 1}, {writer.acknowledged} was acknowledged but {state} is stored")
+                assert state in (
+                    writer.acknowledged,
+                    writer.attempted,
+                ), f"kill {kill + 1}: {writer.acknowledged} acknowledged, {state} stored"
                 writes += writer.writes
     finally:
         daemon.close()

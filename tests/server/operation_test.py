@@ -48,13 +48,18 @@ class ListeningTest(DaemonTest):
 class RunningTest(DaemonTest):
     def test_reflection_describes_every_service(self):
         client = self.daemon().start().client()
-        stream = client.open("ServerReflectionInfo",
-                             reflection.DESCRIPTOR.services_by_name["ServerReflection"])
-        names = [each.name for each in stream.send(list_services="").read().list_services_response.service]
+        service = reflection.DESCRIPTOR.services_by_name["ServerReflection"]
+
+        def ask(**question):
+            return client.open("ServerReflectionInfo", service).send(**question).close().read()
+
+        names = [each.name for each in ask(list_services="").list_services_response.service]
         self.assertLessEqual({SERVICE.full_name, "grpc.health.v1.Health"}, set(names))
         for name in names:
-            files = stream.send(file_containing_symbol=name).read().file_descriptor_response
-            described = descriptor_pb2.FileDescriptorProto.FromString(files.file_descriptor_proto[0])
+            files = ask(file_containing_symbol=name).file_descriptor_response
+            described = descriptor_pb2.FileDescriptorProto.FromString(
+                files.file_descriptor_proto[0]
+            )
             self.assertEqual(f"{described.package}.{described.service[0].name}", name)
 
     def test_shutdown_turns_health_then_drains_then_ends_streams(self):
@@ -95,13 +100,22 @@ class RunningTest(DaemonTest):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(f"http://127.0.0.1:{port}/metrics", timeout=PATIENCE) as page:
             lines = page.read().decode().splitlines()
-        for line in ("frames_in_total 3", "frames_rejected_total 1", "frames_out_total 2",
-                     "frames_dropped_total 2", "publishers 1", "subscribers 1", "avatars 1",
-                     "solve_seconds_count 3", "latency_seconds_count 2"):
+        for line in (
+            "frames_in_total 3",
+            "frames_rejected_total 1",
+            "frames_out_total 2",
+            "frames_dropped_total 2",
+            "publishers 1",
+            "subscribers 1",
+            "avatars 1",
+            "solve_seconds_count 3",
+            "latency_seconds_count 2",
+        ):
             self.assertIn("sinew_" + line, lines)
         [avatar] = self.client.GetStatus().avatars
-        self.assertEqual((avatar.name, avatar.publishing, avatar.subscribers, avatar.frames_in),
-                         (ME, True, 1, 3))
+        self.assertEqual(
+            (avatar.name, avatar.publishing, avatar.subscribers, avatar.frames_in), (ME, True, 1, 3)
+        )
 
     def test_a_name_cannot_forge_a_log_line(self):
         self.serve()
@@ -123,4 +137,5 @@ class RunningTest(DaemonTest):
             before = wakeups()
             time.sleep(0.3)
             return len(before) == 2 and wakeups() == before
+
         wait_until(is_quiet)

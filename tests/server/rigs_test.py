@@ -21,20 +21,26 @@ class RigsTest(DaemonTest):
     def test_a_skeleton_comes_back_as_a_skeleton(self):
         self.serve(avatars=())
         nodes = self.client.DownloadRig(name=self.rig).skeleton.nodes
-        self.assertEqual([node.name for node in nodes], [node["name"] for node in skeleton()["nodes"]])
+        self.assertEqual(
+            [node.name for node in nodes], [node["name"] for node in skeleton()["nodes"]]
+        )
 
     def test_overrides_make_another_rig_whatever_their_order(self):
         self.serve(avatars=())
         bones = [{"bone": "upper_chest", "node": "chest"}, {"bone": "spine", "node": "spine"}]
         axes = [{"bone": "upper_arm_l", "role": "side", "rest": -0.5}]
         rig = self.client.RegisterRig(skeleton=skeleton(), overrides={"bones": bones, "axes": axes})
-        again = self.client.RegisterRig(skeleton=skeleton(),
-                                        overrides={"bones": bones[::-1], "axes": axes})
+        again = self.client.RegisterRig(
+            skeleton=skeleton(), overrides={"bones": bones[::-1], "axes": axes}
+        )
         self.assertNotEqual(rig.name, self.rig)
         self.assertEqual(again.name, rig.name)
-        self.assertIn(("upper_chest", "override"), [(each.bone, each.found_by) for each in rig.bones])
-        self.assertIn(("upper_arm_l", "side", -0.5),
-                      [(each.bone, each.role, each.rest) for each in rig.axes])
+        self.assertIn(
+            ("upper_chest", "override"), [(each.bone, each.found_by) for each in rig.bones]
+        )
+        self.assertIn(
+            ("upper_arm_l", "side", -0.5), [(each.bone, each.role, each.rest) for each in rig.axes]
+        )
 
     def test_bad_uploads_are_refused_by_cause_and_leave_nothing(self):
         self.serve(avatars=())
@@ -55,8 +61,11 @@ class RigsTest(DaemonTest):
     def test_each_limit_is_named(self):
         self.serve("--max-model", 1, "--max-rigs", 2, avatars=())
         chain = [{"name": "link", "parent": index - 1 if index else None} for index in range(300)]
-        for cause, nodes in (("nesting", chain), ("20000 nodes", [{}] * 20_001),
-                             ("node's name", [{"name": "n" * 2000}])):
+        for cause, nodes in (
+            ("nesting", chain),
+            ("20000 nodes", [{}] * 20_001),
+            ("node's name", [{"name": "n" * 2000}]),
+        ):
             with self.refused(Code.RESOURCE_EXHAUSTED, cause):
                 self.client.RegisterRig(skeleton={"nodes": nodes})
         with self.refused(Code.RESOURCE_EXHAUSTED, "model size"):

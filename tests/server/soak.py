@@ -39,8 +39,9 @@ def churn(daemon, stop, rig):
         name = f"rooms/{'hall' if count % 2 else count}/avatars/guest{count}"
         client.add_avatar(name, rig, temporary=count % 3 > 0)
         Publisher(client).send({name: tracking(1)})
-        Subscriber(client, name.rsplit("/", 1)[0] + "/-", watch=count % 4 == 1,
-                   format={"space": count % 3}).until(name)
+        Subscriber(
+            client, name.rsplit("/", 1)[0] + "/-", watch=count % 4 == 1, format={"space": count % 3}
+        ).until(name)
         if count % 3 == 0:
             client.DeleteAvatar(name=name)
         client.channel.close()
@@ -67,8 +68,11 @@ def soak(seconds, megabytes):
         for subscriber in frozen:
             subscriber.read()
         with ThreadPoolExecutor() as pool:
-            jobs = [pool.submit(publish, daemon, stop), pool.submit(churn, daemon, stop, rig),
-                    pool.submit(upload, daemon, stop, megabytes, seconds / 40)]
+            jobs = [
+                pool.submit(publish, daemon, stop),
+                pool.submit(churn, daemon, stop, rig),
+                pool.submit(upload, daemon, stop, megabytes, seconds / 40),
+            ]
             try:
                 for _ in range(200):
                     time.sleep(seconds / 200)
@@ -77,9 +81,14 @@ def soak(seconds, megabytes):
                 stop.set()
         _, clients, imports = (job.result() for job in jobs)
         frozen[0].read()
-        return {"early": statistics.median(resident[40:80]), "late": statistics.median(resident[160:]),
-                "peak": max(resident), "clients": clients, "imports": imports,
-                "frames": client.GetStatus().frames_in}
+        return {
+            "early": statistics.median(resident[40:80]),
+            "late": statistics.median(resident[160:]),
+            "peak": max(resident),
+            "clients": clients,
+            "imports": imports,
+            "frames": client.GetStatus().frames_in,
+        }
     finally:
         daemon.close()
 

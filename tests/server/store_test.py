@@ -57,13 +57,14 @@ class StoreTest(DaemonTest):
         store = self.server.store
         sound = store.read_bytes()
         for cause, content, script in (
-                ("newer", sound, "PRAGMA user_version = 99"),
-                ("not a Sinew store", b"", "CREATE TABLE recipes (name)"),
-                ("damaged", sound, "UPDATE avatars SET record = x'ffff'"),
-                ("damaged", sound, "UPDATE rig_parts SET bytes = x'00'"),
-                ("damaged", sound[:len(sound) // 2], ""),
-                ("damaged", sound[:8192] + b"\xff" * (len(sound) - 8192), ""),
-                ("damaged", b"a shopping list" * 100, "")):
+            ("newer", sound, "PRAGMA user_version = 99"),
+            ("not a Sinew store", b"", "CREATE TABLE recipes (name)"),
+            ("damaged", sound, "UPDATE avatars SET record = x'ffff'"),
+            ("damaged", sound, "UPDATE rig_parts SET bytes = x'00'"),
+            ("damaged", sound[: len(sound) // 2], ""),
+            ("damaged", sound[:8192] + b"\xff" * (len(sound) - 8192), ""),
+            ("damaged", b"a shopping list" * 100, ""),
+        ):
             with self.subTest(cause=cause, script=script):
                 store.write_bytes(content)
                 if script:
@@ -85,5 +86,7 @@ class StoreTest(DaemonTest):
         client = daemon.start().client()
         avatar = client.GetAvatar(name=ME)
         self.assertEqual(avatar.calibration.eye_height, 1.5)
+        self.assertEqual(avatar.equipment.items[0].item.name, "items/wand")
+        self.assertIn("items/wand", [item.name for item in client.ListItems().items])
         self.assertEqual(client.upload(model()).name, avatar.rig)
         self.assertEqual(Publisher(client).send({ME: tracking(1)}).accepted_frames, 1)

@@ -4,8 +4,18 @@ import subprocess
 import sys
 
 from api import Code, Publisher, Subscriber, selection, v1
-from harness import (EVERYONE, ME, STEP_NS, YOU, DaemonTest, model, pose, skeleton, tracking,
-                     wait_until)
+from harness import (
+    EVERYONE,
+    ME,
+    STEP_NS,
+    YOU,
+    DaemonTest,
+    model,
+    pose,
+    skeleton,
+    tracking,
+    wait_until,
+)
 
 
 class PublishingTest(DaemonTest):
@@ -24,13 +34,18 @@ class PublishingTest(DaemonTest):
         self.serve(avatars=(ME, YOU))
         subscriber = Subscriber(self.client, EVERYONE, format={"include_tracking": True})
         publisher = Publisher(self.client)
-        frames = [(tracking(5), 0), (tracking(5), 0), (tracking(4), 1),
-                  (tracking(6, head=pose(math.nan, 1, 0)), 1),
-                  (tracking(7, head={"orientation": {}}, hips=pose(math.inf, 0, 0)), 1),
-                  (tracking(8, game={"expressions": [{"weight": math.nan}]}), 2),
-                  (tracking(9, game={"base_pose": {"rotations": [1]}}), 3),
-                  (tracking(10, game={"gaze": {"w": math.nan}}), 4),
-                  (tracking(11, origin=pose(math.nan, 0, 0)), 5), (tracking(12), 5)]
+        frames = [
+            (tracking(5), 0),
+            (tracking(5), 0),
+            (tracking(4), 1),
+            (tracking(6, head=pose(math.nan, 1, 0)), 1),
+            (tracking(7, head={"orientation": {}}, hips=pose(math.inf, 0, 0)), 1),
+            (tracking(8, game={"expressions": [{"weight": math.nan}]}), 2),
+            (tracking(9, game={"base_pose": {"rotations": [1]}}), 3),
+            (tracking(10, game={"gaze": {"w": math.nan}}), 4),
+            (tracking(11, origin=pose(math.nan, 0, 0)), 5),
+            (tracking(12), 5),
+        ]
         for step, (frame, rejected) in enumerate(frames, 1):
             report = publisher.send({ME: frame, YOU: tracking(step)})
             self.assertEqual(report.rejected_frames, rejected, frame)
@@ -41,12 +56,18 @@ class PublishingTest(DaemonTest):
 
     def test_a_new_publisher_takes_over_and_the_old_one_is_told(self):
         self.serve(avatars=(ME, YOU))
-        subscriber, old, new = Subscriber(self.client, ME), Publisher(self.client), Publisher(self.client)
+        subscriber, old, new = (
+            Subscriber(self.client, ME),
+            Publisher(self.client),
+            Publisher(self.client),
+        )
         old.send({ME: tracking(100), YOU: tracking(100)})
         before = subscriber.at(ME, 100 * STEP_NS)
         new.send({ME: tracking(1)})
         self.assertEqual(old.send({ME: tracking(101), YOU: tracking(101)}).rejected_frames, 1)
-        self.assertEqual([(lost.avatar, lost.code) for lost in old.lost], [(ME, Code.ABORTED.value[0])])
+        self.assertEqual(
+            [(lost.avatar, lost.code) for lost in old.lost], [(ME, Code.ABORTED.value[0])]
+        )
         self.assertNotEqual(subscriber.at(ME, STEP_NS).discontinuities, before.discontinuities)
         new.send({YOU: tracking(1)})
         with self.refused(Code.ABORTED, "took over"):
@@ -67,14 +88,18 @@ class PublishingTest(DaemonTest):
         for step in range(20):
             publisher.post({ME: tracking(step)})
         self.assertEqual(publisher.stream.close().rest()[-1].accepted_frames, 20)
-        self.assertTrue(subscriber.until(ME, lambda frame: frame.time_ns > 19 * STEP_NS).tracking_lost)
+        self.assertTrue(
+            subscriber.until(ME, lambda frame: frame.time_ns > 19 * STEP_NS).tracking_lost
+        )
 
     def test_bad_streams_are_refused_by_cause(self):
         self.serve("--max-batch", 2)
         for code, cause, names in (
-                (Code.NOT_FOUND, YOU, [YOU]), (Code.INVALID_ARGUMENT, "not of the form", ["me"]),
-                (Code.INVALID_ARGUMENT, "stays in its room", [ME, "rooms/yard/avatars/dog"]),
-                (Code.RESOURCE_EXHAUSTED, "--max-batch", [ME, YOU, EVERYONE])):
+            (Code.NOT_FOUND, YOU, [YOU]),
+            (Code.INVALID_ARGUMENT, "not of the form", ["me"]),
+            (Code.INVALID_ARGUMENT, "stays in its room", [ME, "rooms/yard/avatars/dog"]),
+            (Code.RESOURCE_EXHAUSTED, "--max-batch", [ME, YOU, EVERYONE]),
+        ):
             publisher = Publisher(self.client)
             publisher.post({name: tracking(1) for name in names})
             with self.subTest(cause), self.refused(code, cause):
@@ -91,11 +116,19 @@ class PublishingTest(DaemonTest):
     def test_a_tracker_that_drops_out_every_frame_costs_other_avatars_nothing(self):
         self.serve()
         self.client.add_avatar(YOU, self.client.upload(model(padding=20_000_000)).name)
-        subscriber, steady, flaky = (Subscriber(self.client, ME), Publisher(self.client),
-                                     Publisher(self.client))
+        subscriber, steady, flaky = (
+            Subscriber(self.client, ME),
+            Publisher(self.client),
+            Publisher(self.client),
+        )
         for step in range(1, 901):
-            flaky.post({YOU: tracking(step, hips=pose(0, 1, 0)) if step % 2
-                        else {"time_ns": step * STEP_NS}})
+            flaky.post(
+                {
+                    YOU: tracking(step, hips=pose(0, 1, 0))
+                    if step % 2
+                    else {"time_ns": step * STEP_NS}
+                }
+            )
             steady.post({ME: tracking(step)})
             self.assertEqual(subscriber.at(ME, step * STEP_NS).sequence, step + 1)
         self.assertEqual(flaky.send({}).accepted_frames, 900)
@@ -117,8 +150,10 @@ class SubscribingTest(DaemonTest):
         self.assertEqual(subscriber.layouts[ME].rig, other)
         self.client.DeleteAvatar(name=ME)
         self.client.add_avatar(ME, self.rig)
-        self.assertEqual([update.WhichOneof("update") for update in subscriber.read().updates],
-                         ["departure", "layout", "frame"])
+        self.assertEqual(
+            [update.WhichOneof("update") for update in subscriber.read().updates],
+            ["departure", "layout", "frame"],
+        )
 
     def test_deleting_an_avatar_ends_its_streams_cleanly(self):
         self.serve()
@@ -157,10 +192,12 @@ class SubscribingTest(DaemonTest):
     def test_bad_selections_are_refused_by_cause(self):
         self.serve()
         for code, cause, names, how in (
-                (Code.NOT_FOUND, YOU, [YOU], {}), (Code.INVALID_ARGUMENT, "no avatar", [], {}),
-                (Code.INVALID_ARGUMENT, "one room", [ME, "rooms/yard/avatars/-"], {}),
-                (Code.INVALID_ARGUMENT, "max_rate_hz", [ME], {"max_rate_hz": -1}),
-                (Code.INVALID_ARGUMENT, "unknown", [ME], {"format": {"space": 9}})):
+            (Code.NOT_FOUND, YOU, [YOU], {}),
+            (Code.INVALID_ARGUMENT, "no avatar", [], {}),
+            (Code.INVALID_ARGUMENT, "one room", [ME, "rooms/yard/avatars/-"], {}),
+            (Code.INVALID_ARGUMENT, "max_rate_hz", [ME], {"max_rate_hz": -1}),
+            (Code.INVALID_ARGUMENT, "unknown", [ME], {"format": {"space": 9}}),
+        ):
             with self.subTest(cause), self.refused(code, cause):
                 Subscriber(self.client, *names, **how).read()
 
@@ -176,29 +213,40 @@ class SubscribingTest(DaemonTest):
         self.assertGreater(max(reach) - min(reach), 0.95 * 0.2)
         stale = [stalled.take(stalled.stream.read()) for _ in range(2)]
         self.assertLessEqual(sum(len(batch.updates) for batch in stale), 3)
-        self.assertEqual([update.frame.time_ns for update in stalled.read().updates], [180 * STEP_NS])
+        self.assertEqual(
+            [update.frame.time_ns for update in stalled.read().updates], [180 * STEP_NS]
+        )
         frozen.at(ME, 180 * STEP_NS)
 
     def test_a_frozen_watcher_is_sent_no_more_than_its_window(self):
         names = [f"rooms/hall/avatars/{index}" for index in range(40)]
         self.serve(avatars=names)
-        frozen, publisher = Subscriber(self.server.client(), EVERYONE, watch=True), Publisher(self.client)
+        frozen, publisher = Subscriber(self.server.client(), EVERYONE, watch=True), Publisher(
+            self.client
+        )
         frozen.read()
         step = 0
         while self.client.GetStatus().frames_dropped < 2000:
             self.assertLess(step, 5000)
             for step in range(step + 1, step + 21):
-                frame = v1.TrackingFrame(**tracking(step, game={"expressions": [{"name": "e" * 64}] * 64}))
+                frame = v1.TrackingFrame(
+                    **tracking(step, game={"expressions": [{"name": "e" * 64}] * 64})
+                )
                 publisher.send(dict.fromkeys(names, frame))
         frozen.at(names[-1], step * STEP_NS)
 
     def test_keepalive_finds_a_dead_peer(self):
         self.serve("--keepalive", 1)
         self.client.channel.close()
-        script = ("import sys, api; s = api.Subscriber(api.Client(sys.argv[1]), sys.argv[2]); "
-                  "s.read(); print(flush=True); input()")
-        with subprocess.Popen([sys.executable, "-B", "-c", script, self.server.address, ME],
-                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as peer:
+        script = (
+            "import sys, api; s = api.Subscriber(api.Client(sys.argv[1]), sys.argv[2]); "
+            "s.read(); print(flush=True); input()"
+        )
+        with subprocess.Popen(
+            [sys.executable, "-B", "-c", script, self.server.address, ME],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        ) as peer:
             try:
                 self.assertEqual(peer.stdout.readline(), b"\n")
                 peer.send_signal(signal.SIGSTOP)
