@@ -102,8 +102,9 @@ bool HasMoreLegs(const Figure& figure, int root, const LimbPair& legs) {
   const float stance = 0.5F * glm::distance(legs.fits[0].end, legs.fits[1].end);
   return std::ranges::any_of(figure.skeleton.Subtree(root), [&](int node) {
     const Vec3 apart = figure.skeleton.Position(node) - legs.end;
-    return figure.IsLiving(node) && !figure.skeleton.IsAncestor(node, legs.fork) &&
-           glm::dot(apart, down) > -0.2F * legs.length &&
+    const bool is_loose =
+        node == root || figure.skeleton.IsAncestor(figure.skeleton.Parent(node), legs.fork);
+    return figure.IsLiving(node) && !is_loose && glm::dot(apart, down) > -0.2F * legs.length &&
            std::abs(glm::dot(apart, legs.across)) > 0.2F * glm::dot(legs.across, legs.across) &&
            glm::length(Perpendicular(apart, down)) > stance + 0.9F * legs.length;
   });

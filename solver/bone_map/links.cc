@@ -72,7 +72,11 @@ void MapSpine(const Figure& figure, BoneTier tier, BoneMap& map) {
   }
   if (named.size() == kSpineBones.size()) return;
   if (named.size() == 2) {
-    if (named.back() != nodes.back()) named.push_back(nodes.back());
+    if (!map.Has(Bone::kSpine) && named.front() != nodes.front()) {
+      named.insert(named.begin(), nodes.front());
+    } else if (named.back() != nodes.back()) {
+      named.push_back(nodes.back());
+    }
     nodes = named;
   } else if (nodes.size() > kSpineBones.size()) {
     nodes = {nodes.front(), nodes[nodes.size() / 2], nodes.back()};
