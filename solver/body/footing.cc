@@ -17,6 +17,7 @@ constexpr float kEaseSeconds = 0.08F;
 constexpr float kLongestSwingSeconds = 0.5F;
 constexpr float kShortestSwingSeconds = 0.15F;
 constexpr float kPlantSwing = 0.1F;
+constexpr float kGreatestAcceleration = 70;
 constexpr float kClearance = 0.025F;
 constexpr float kHeldUp = 0.07F;  // A foot that is wished this high is lifted, moving or not.
 
@@ -150,7 +151,11 @@ float Footing::Advance(Side side, const Frame& frame) {
     height =
         std::max(height, foot.step_height * Ramp(std::abs(foot.step_phase - 0.5F), 0.5F, 0.08F));
   }
-  foot.place += NoLongerThan((goal - foot.place) * share, 7 * frame.leg_length * frame.seconds);
+  // A released foot gathers speed; it does not leap.
+  const Vec3 move = (goal - foot.place) * share;
+  const float fastest = foot.speed + kGreatestAcceleration * frame.leg_length * frame.seconds;
+  foot.place += NoLongerThan(move, fastest * frame.seconds);
+  if (frame.seconds > 0) foot.speed = std::min(fastest, Length(move) / frame.seconds);
 
   // A planted foot that is wrung too far pivots on its ball.
   const float wrung = Ramp(Length(wish.facing - foot.facing), 0.75F, 1.3F);

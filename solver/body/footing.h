@@ -34,6 +34,7 @@ class Footing {
 
     Vec3 place{0};  // Of the toe, on the floor.
     Vec3 facing{0, 0, -1};
+    float speed = 0;
     // A step of its own.
     float step_phase = 1;
     float step_seconds = 1;

@@ -81,7 +81,8 @@ void Kneel(const Limb& leg, float lowest, const Vec3& outward, LimbCircle& circl
   const Vec3 axis = UnitOr(ankle - hip, circle.axis);
   const Vec3 before = UnitOr(Perpendicular(Swing(circle.axis, axis) * pole, axis), pole);
   const Vec3 bend = Perpendicular(raised - hip, axis);
-  const float backwards = std::min(0.0F, glm::dot(bend, before));
+  const float backwards =
+      std::min(0.0F, glm::dot(bend, before)) * Ramp(Length(ankle - hip) / leg.length(), 0.5F, 0.8F);
   pole = UnitOr(bend + before * (0.05F * leg.upper - backwards), before);
   const float straighten = Ramp(backwards, 0, -0.1F * leg.upper);
   circle = LimbCircle(leg, hip, Lerp(ankle, hip + axis * leg.length(), straighten));

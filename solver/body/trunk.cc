@@ -13,6 +13,7 @@ namespace {
 constexpr std::array<Bone, 5> kTrunk = {Bone::kNeck, Bone::kUpperChest, Bone::kChest, Bone::kSpine,
                                         Bone::kHips};
 
+constexpr float kFastestTurn = 7;  // Radians a second.
 // Sines of half of each joint's range.
 constexpr float kHeadOnChest = 0.766F;    // 100 degrees.
 constexpr float kChestOnPelvis = 0.707F;  // 90 degrees.
@@ -150,11 +151,28 @@ void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& bod
 void Trunk::Solve(const Targets& targets, const Proposal& proposal, const Proportions& rig,
                   BodyPose& body) {
   ChooseTurns(targets, proposal, rig, body);
+  LimitSpeed(targets, body);
   body.position[Bone::kHead] = targets.eyes * -rig.eyes_from_head;
   HangFromHead(rig, body);
   LeanIntoReach(targets, rig, body);
   if (targets.tracker(Tracker::kHips).present()) FollowHipsTracker(targets, rig, body);
   KeepHipsAboveGround(targets, rig, body);
+}
+
+// A guess may change its mind at once, as when the head has turned right round; a body cannot.
+void Trunk::LimitSpeed(const Targets& targets, BodyPose& body) {
+  const float tracked = targets.tracker(Tracker::kHips).weight();
+  const float most_half_sine = kFastestTurn * (1 + 2 * tracked) * targets.seconds / 2;
+  for (std::size_t i = 0; i < kTrunk.size(); ++i) {
+    Quat& turn = body.turn[kTrunk[i]];
+    if (started_ && most_half_sine < 1) turn = WithinRange(turn, turns_[i], most_half_sine);
+    turns_[i] = turn = Unit(turn);
+  }
+}
+
+void Trunk::Apply(const Carry& carry) {
+  swung_out_ = carry.Direction(swung_out_);
+  for (Quat& turn : turns_) turn = carry.Turn(turn);
 }
 
 // Swings the hips out from under a low head. Any direction would do, so the swing is remembered

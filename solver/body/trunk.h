@@ -13,12 +13,14 @@ class Trunk {
  public:
   void Solve(const Targets& targets, const Proposal& proposal, const Proportions& rig,
              BodyPose& body);
-  void Apply(const Carry& carry) { swung_out_ = carry.Direction(swung_out_); }
+  void Apply(const Carry& carry);
 
  private:
+  void LimitSpeed(const Targets& targets, BodyPose& body);
   void KeepHipsAboveGround(const Targets& targets, const Proportions& rig, BodyPose& body);
 
-  Vec3 swung_out_{0};  // Added to the unit vector from head to hips.
+  std::array<Quat, 5> turns_{};  // The last frame's, from the neck down.
+  Vec3 swung_out_{0};            // Added to the unit vector from head to hips.
   bool started_ = false;
 };
 

@@ -58,11 +58,7 @@ class Legs : public testing::TestWithParam<bool> {
     wearer_.Play(seconds, move, [&] { prints_.Look(wearer_); });
   }
   void Perform(Motion motion, float seconds) {
-    Play(seconds, [&](float t) {
-      const TrackingFrame generated = GenerateTracking(motion, t);
-      wearer_.frame.head = generated.head;
-      wearer_.frame.hands = generated.hands;
-    });
+    Play(seconds, [&](float t) { wearer_.Track(GenerateTracking(motion, t)); });
   }
 
   Wearer wearer_{ConfigWithPrior(GetParam())};

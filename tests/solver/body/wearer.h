@@ -28,6 +28,11 @@ class Wearer {
  public:
   explicit Wearer(const AvatarConfig& config = {}, std::shared_ptr<const Rig> rig = MannequinRig());
 
+  // Takes head and hands from another frame.
+  void Track(const TrackingFrame& other) {
+    frame.head = other.head;
+    frame.hands = other.hands;
+  }
   // Solves `frame`, one period after the last.
   void Step();
   // Steps for a time. `move` may edit the frame before each step, given the seconds so far, and
