@@ -143,6 +143,8 @@ absl::Status MountTrackers(const TPose& held, const Humanoid& humanoid, Calibrat
 absl::StatusOr<Calibration> CalibrateFromTPose(std::span<const TrackingFrame> frames,
                                                const Rig& rig, const AvatarConfig& config,
                                                const TypedSizes& typed) {
+  const Calibration as_typed{typed.eye_height, typed.wrist_span, typed.floor_height.value_or(0)};
+  if (absl::Status status = Validate({.calibration = as_typed}); !status.ok()) return status;
   const TPose held = Average(frames, config.settings);
   if (absl::Status status = CheckHead(held.head); !status.ok()) return status;
   const absl::StatusOr<float> span = typed.wrist_span ? *typed.wrist_span : MeasureSpan(held);

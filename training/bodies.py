@@ -61,7 +61,7 @@ def _stand_on_floor(motion: Channels, at: Channels) -> Tensor:
 
 
 def pose(motion: Channels, build: Channels) -> Channels:
-    """Joint positions. Adds `reach_l` and `reach_r` to the motion: neck to shoulder, chest's frame."""
+    """Joint positions. Adds neck to shoulder, in the chest's frame, to the motion as `reach_*`."""
     stride = build["leg"] / LEG_LENGTH
     at = {"hips": motion["hips_at"] * (r.LEVEL * stride + r.UP)}
     for joint, parent, turn in (("spine", "hips", "pelvis"), ("chest", "spine", "waist"),

@@ -47,7 +47,7 @@ def wear_devices(motion: Channels, build: Channels, at: Channels) -> features.De
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:
-    """Muon's update: the gradient with its singular values brought near 1 by Newton-Schulz steps."""
+    """Muon's update: the gradient with its singular values brought near 1, by Newton-Schulz."""
     if len(matrix) > len(matrix.T):
         return orthogonalised(matrix.T).T
     x = matrix / (matrix.norm() + 1e-12)
@@ -85,10 +85,10 @@ def batch_loss(layers: list[network.Layer], sampler: Sampler) -> Channels:
         devices = wear_devices(motion, build, at)
         seen, heading = features.describe(devices)
     proposal = losses.decode(network.run(layers, seen, motion["seconds"]), heading, motion["head"])
-    # The solver takes a tracked pelvis from its tracker.
+    # The solver takes a tracked pelvis from its tracker. Halfway there leaves a gradient.
     tracked = devices.weight[2] > 0.99
-    proposal["pelvis"] = torch.where(tracked, r.unit(r.halfway(motion["pelvis"], proposal["pelvis"])),
-                                     proposal["pelvis"])
+    helped = r.unit(r.halfway(motion["pelvis"], proposal["pelvis"]))
+    proposal["pelvis"] = torch.where(tracked, helped, proposal["pelvis"])
     return losses.score(proposal, motion, build, at, devices.weight)
 
 

@@ -8,6 +8,7 @@ namespace {
 constexpr float kForearmRollShare = 0.7F;
 constexpr float kMostRoll = Degrees(235);  // Past it, the hand is taken to have come the other way.
 constexpr float kFastestSwivel = 9;        // Radians a second.
+constexpr float kGreatestSwivelAcceleration = 220;
 
 // A hand that hangs loosely, with its palm to the thigh.
 Transform RestingHand(Side side, const Proportions& rig, const BodyPose& body) {
@@ -71,12 +72,21 @@ ArmGoal Arm::Aim(Side side, const Targets& targets, const Proposal& proposal,
   }
   const glm::vec2 wanted =
       HumanSwivel({glm::dot(wish, circle.natural), glm::dot(wish, circle.raised)});
-  if (swivel_ == glm::vec2(0)) swivel_ = wanted;
-  const glm::vec2 change = (wanted - swivel_) * Approach(targets.seconds / 0.012F);
-  const float most = kFastestSwivel * targets.seconds;
-  swivel_ = HumanSwivel(swivel_ + change * (most / std::max({glm::length(change), most, 1e-9F})));
-  goal.swivel = swivel_;
+  goal.swivel = swivel_ == glm::vec2(0) ? wanted : FollowSwivel(circle, wanted, targets.seconds);
+  swivel_ = goal.swivel;
   return goal;
+}
+
+// A wrist flicks far faster than an arm can swing, so the elbow is given inertia. A folded arm has
+// more, because its elbow sweeps a wider circle.
+glm::vec2 Arm::FollowSwivel(const ElbowCircle& circle, const glm::vec2& wanted, float seconds) {
+  const float error = Atan2(wanted.y, wanted.x) - Atan2(swivel_.y, swivel_.x);
+  const float agility = 1 / std::max(1.0F, 2.5F * circle.radius / circle.distance);
+  const float step =
+      swivel_inertia_
+          .Step({error, 0, 0}, seconds, kFastestSwivel, kGreatestSwivelAcceleration * agility)
+          .x;
+  return HumanSwivel(swivel_ + glm::vec2(-swivel_.y, swivel_.x) * step);
 }
 
 // Follows the roll through 180 degrees. One that has wound too far is unwound smoothly.

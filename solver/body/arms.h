@@ -6,6 +6,7 @@
 #include "solver/body/proposal.h"
 #include "solver/body/two_bone.h"
 #include "solver/input/targets.h"
+#include "solver/math/inertia.h"
 
 namespace sinew {
 
@@ -38,9 +39,11 @@ class Arm {
   void Reach(Side side, const ArmGoal& goal, float seconds, const Proportions& rig, BodyPose& body);
 
  private:
+  glm::vec2 FollowSwivel(const ElbowCircle& circle, const glm::vec2& wanted, float seconds);
   float UnwrapRoll(float roll, float seconds);
 
   glm::vec2 swivel_{0};  // Zero before the first frame.
+  Inertia swivel_inertia_;
   float roll_ = 0;
   float roll_to_unwind_ = 0;
 };

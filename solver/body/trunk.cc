@@ -13,7 +13,8 @@ namespace {
 constexpr std::array<Bone, 5> kTrunk = {Bone::kNeck, Bone::kUpperChest, Bone::kChest, Bone::kSpine,
                                         Bone::kHips};
 
-constexpr float kFastestTurn = 7;  // Radians a second.
+constexpr float kFastestTurn = 9;  // Radians a second.
+constexpr float kGreatestTurnAcceleration = 110;
 // Sines of half of each joint's range.
 constexpr float kHeadOnChest = 0.766F;    // 100 degrees.
 constexpr float kChestOnPelvis = 0.707F;  // 90 degrees.
@@ -112,7 +113,7 @@ void FollowHipsTracker(const Targets& targets, const Proportions& rig, BodyPose&
   for (int pass = 0; pass < 3; ++pass) Bend(goal - body.position[Bone::kHips], give, rig, body);
 }
 
-// Turns neck and chest a little toward hands that are just out of reach.
+// Turns neck and chest a little toward hands that are just out of reach. It leaves positions stale.
 void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& body) {
   const Vec3 neck_lever = body.position[Bone::kNeck] - body.position[Bone::kHead];
   const float damping = Square(0.05F * rig.eye_height);
@@ -143,7 +144,6 @@ void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& bod
     if (share > 0) body.turn[bone] = SmallTurn(chest_turn * share) * body.turn[bone];
     bone = Above(bone);
   }
-  HangFromHead(rig, body);
 }
 
 }  // namespace
@@ -151,28 +151,35 @@ void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& bod
 void Trunk::Solve(const Targets& targets, const Proposal& proposal, const Proportions& rig,
                   BodyPose& body) {
   ChooseTurns(targets, proposal, rig, body);
-  LimitSpeed(targets, body);
   body.position[Bone::kHead] = targets.eyes * -rig.eyes_from_head;
   HangFromHead(rig, body);
   LeanIntoReach(targets, rig, body);
+  LimitSpeed(targets, body);
+  HangFromHead(rig, body);
   if (targets.tracker(Tracker::kHips).present()) FollowHipsTracker(targets, rig, body);
   KeepHipsAboveGround(targets, rig, body);
 }
 
 // A guess may change its mind at once, as when the head has turned right round; a body cannot.
 void Trunk::LimitSpeed(const Targets& targets, BodyPose& body) {
-  const float tracked = targets.tracker(Tracker::kHips).weight();
-  const float most_half_sine = kFastestTurn * (1 + 2 * tracked) * targets.seconds / 2;
+  const float agility = 1 + 2 * targets.tracker(Tracker::kHips).weight();
   for (std::size_t i = 0; i < kTrunk.size(); ++i) {
     Quat& turn = body.turn[kTrunk[i]];
-    if (started_ && most_half_sine < 1) turn = WithinRange(turn, turns_[i], most_half_sine);
-    turns_[i] = turn = Unit(turn);
+    if (started_) {
+      const Quat change = turn * glm::conjugate(turns_[i]);
+      const Vec3 error = Vec3(change.x, change.y, change.z) * std::copysign(2.0F, change.w);
+      const Vec3 step = inertias_[i].Step(error, targets.seconds, kFastestTurn * agility,
+                                          kGreatestTurnAcceleration * agility);
+      turn = Unit(Quat(std::sqrt(std::max(0.0F, 4 - glm::dot(step, step))), step) * turns_[i]);
+    }
+    turns_[i] = turn;
   }
 }
 
 void Trunk::Apply(const Carry& carry) {
   swung_out_ = carry.Direction(swung_out_);
   for (Quat& turn : turns_) turn = carry.Turn(turn);
+  for (Inertia& inertia : inertias_) inertia.velocity = carry.Direction(inertia.velocity);
 }
 
 // Swings the hips out from under a low head. Any direction would do, so the swing is remembered

@@ -4,6 +4,7 @@
 #include "solver/body/proportions.h"
 #include "solver/body/proposal.h"
 #include "solver/input/targets.h"
+#include "solver/math/inertia.h"
 
 namespace sinew {
 
@@ -20,7 +21,8 @@ class Trunk {
   void KeepHipsAboveGround(const Targets& targets, const Proportions& rig, BodyPose& body);
 
   std::array<Quat, 5> turns_{};  // The last frame's, from the neck down.
-  Vec3 swung_out_{0};            // Added to the unit vector from head to hips.
+  std::array<Inertia, 5> inertias_;
+  Vec3 swung_out_{0};  // Added to the unit vector from head to hips.
   bool started_ = false;
 };
 

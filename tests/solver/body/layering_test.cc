@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "solver/rig/measured_rig.h"
 #include "tests/solver/body/wearer.h"
 
 namespace sinew::test {
@@ -28,7 +29,8 @@ TEST(Layering, WeightZeroReturnsTheAnimationUnchanged) {
     EXPECT_LT(AngleBetween(wearer.pose.normalised[bone], base.rotations[bone]), 1e-4F)
         << BoneName(bone);
   }
-  EXPECT_LT(Length(wearer.Where(Bone::kHips) - Vec3(0.02F, 0.92F, 0.08F)), 1e-4F);
+  const Vec3 rest = MannequinRig()->measured().humanoid.position[Bone::kHips];
+  EXPECT_LT(Length(wearer.Where(Bone::kHips) - rest - base.hips_offset), 1e-4F);
 }
 
 TEST(Layering, WeightOneIsTheSolveAlone) {
