@@ -52,8 +52,8 @@ class DrivePlanner {
       }
       Place(node);
       placed.joint = parent.joint;
-      if (placed.mover != parent.mover || (placed.carrier && IsSavedElsewhere(node)))
-        AddJoint(node);
+      const bool moves = placed.mover != parent.mover || (placed.carrier && IsSavedElsewhere(node));
+      if (moves || map_.BoneAt(node)) AddJoint(node);
     }
     if (is_stretched_ && plan_.joints.size() <= kMaxStretchedJoints) PlanStretches();
     return std::move(plan_);

@@ -90,7 +90,7 @@ Quat StraightenFoot(const JointPlaces& places, Side side, bool has_mesh, const Q
 Quat Square(const JointPlaces& places, Bone left) {
   const Vec3 across = places.joint[OnSide(left, kRight)] - places.joint[left];
   const float angle = Angle(across, kRightward);
-  return angle > Degrees(4) && angle < Degrees(60) ? Arc(across, kRightward) : kNoRotation;
+  return angle > Degrees(7) && angle < Degrees(60) ? Arc(across, kRightward) : kNoRotation;
 }
 
 }  // namespace

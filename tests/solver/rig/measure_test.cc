@@ -14,10 +14,10 @@ constexpr float kExact = 3e-4F;  // Metres.
 
 Quat Turned(float degrees, const Vec3& axis) { return glm::angleAxis(glm::radians(degrees), axis); }
 
-float WorstTPoseGap(const Rig& a, const Rig& b, Bone last = Bone::kJaw) {
+float WorstTPoseGap(const Rig& a, const Rig& b) {
   float worst = 0;
   for (const Bone bone : kBones) {
-    if (bone <= last) worst = std::max(worst, glm::distance(a.t_pose()[bone], b.t_pose()[bone]));
+    worst = std::max(worst, glm::distance(a.t_pose()[bone], b.t_pose()[bone]));
   }
   return worst;
 }
@@ -146,6 +146,21 @@ TEST(Drive, ATwinThatHoldsTheSkinMovesWithItsBone) {
   const std::vector<glm::mat4> rendered = Render(*rig, PoseFromRoles(*rig, angles));
   EXPECT_LT(glm::distance(rendered[twin][1], rendered[thigh][1]), 1e-5F);
   EXPECT_GT(DegreesBetween(Vec3(rendered[twin][1]), {0, 1, 0}), 50);
+}
+
+TEST(Drive, ARootThatHoldsSkinMovesWithTheHips) {
+  Model model = MakeMannequin();
+  for (Node& node : model.nodes) ++node.parent;
+  model.nodes.insert(model.nodes.begin(), {.name = "body", .is_joint = true});
+  for (Vertex& vertex : model.vertices) {
+    for (int& node : vertex.nodes) node += node == 0 ? 0 : 1;
+  }
+  const auto rig = MustCreate(model);
+  EXPECT_EQ(rig->joints()[0].name, "body");
+  EXPECT_EQ(rig->joints()[1].bone, Bone::kHips);
+  EXPECT_LT(DegreesBetween(SegmentTo(*rig, Render(*rig, BindPose(*rig)), Bone::kFootL), {0, -1, 0}),
+            5);
+  EXPECT_LT(DriveError(model), kExact);
 }
 
 TEST(Drive, ATwistBoneTakesItsShareOfTheHandsRoll) {

@@ -1,8 +1,8 @@
 #include "tests/solver/rig/sketch.h"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
-#include <map>
 #include <stdexcept>
 
 #include "solver/rig/measured_rig.h"
@@ -166,7 +166,8 @@ Quat RandomRotation(std::mt19937& random) {
 }
 
 float DegreesBetween(const Vec3& a, const Vec3& b) {
-  return glm::degrees(std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)));
+  const float radians = std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
+  return std::isnan(radians) ? INFINITY : glm::degrees(radians);
 }
 
 std::vector<glm::mat4> Render(const Rig& rig, const Pose& pose) {

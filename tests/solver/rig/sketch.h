@@ -63,6 +63,7 @@ int NodeNamed(const Model& model, const std::string& name);
 std::string MappedName(const Rig& rig, Bone bone);
 
 Quat RandomRotation(std::mt19937& random);
+// Infinite, so that no maximum hides it, if either is not finite.
 float DegreesBetween(const Vec3& a, const Vec3& b);
 
 // World from node for every node, as a renderer would work it out from a pose.
