@@ -6,13 +6,14 @@
 #include <filesystem>
 #include <iostream>
 
+#include "client/cli/pose_output.h"
 #include "client/cli/table.h"
 #include "client/cli/verb.h"
-#include "client/recording/recording.h"
 #include "client/rig_flags/overrides_file.h"
 #include "client/rig_flags/rig_flags.h"
 #include "sinew/action.h"
 #include "sinew/avatar_driver.h"
+#include "sinew/import.h"
 
 namespace sinew {
 namespace {
@@ -58,8 +59,7 @@ class PoseVerb : public Command {
     flags.Add("--angle", &angles_, "Instead, a role angle such as upper_arm_l.side=45; repeatable")
         .ValueName("BONE.ROLE=DEGREES");
     flags.Add("--raw", &raw_, "Take the angles from the bind pose, not from neutral");
-    flags.Add("--output", &output_, "The pose recording to write (- for standard output)")
-        .ValueName("POSES");
+    output_.Declare(flags);
     flags.Add("--seconds", &seconds_, "How long to play; by default one loop").Between(0, 3600);
     flags.Add("--rate", &rate_, "Frames a second").ValueName("HZ").Between(1, 1000);
     flags.Add("--list", &list_, "List the actions");
@@ -72,11 +72,14 @@ class PoseVerb : public Command {
       return absl::OkStatus();
     }
     if (absl::Status chosen = ChoosePose(); !chosen.ok()) return chosen;
-    if (std::error_code ignored; std::filesystem::equivalent(model_, output_, ignored)) {
+    if (std::error_code ignored; std::filesystem::equivalent(model_, output_.path(), ignored)) {
       return absl::InvalidArgumentError("the output would replace the model " + model_);
     }
     const absl::StatusOr<LoadedRig> loaded = rig_flags_.Load(model_);
     if (!loaded.ok()) return loaded.status();
+    absl::StatusOr<std::string> bytes = output_.wants_model() ? ReadModelFile(model_) : "";
+    if (!bytes.ok()) return bytes.status();
+    if (absl::Status opened = output_.Open(*std::move(bytes)); !opened.ok()) return opened;
     return WritePoses(loaded->rig);
   }
 
@@ -95,14 +98,12 @@ class PoseVerb : public Command {
     return absl::OkStatus();
   }
 
-  absl::Status WritePoses(const std::shared_ptr<const Rig>& rig) const {
-    absl::StatusOr<RecordingWriter> writer = RecordingWriter::Create(output_);
-    if (!writer.ok()) return writer.status();
+  absl::Status WritePoses(const std::shared_ptr<const Rig>& rig) {
     AvatarDriver driver(rig);
-    const v1::PoseFormat format;
+    const v1::PoseFormat format = output_.format();
     v1::PoseUpdate update;
     driver.WriteLayout(format, *update.mutable_layout());
-    if (absl::Status written = writer->Write(update); !written.ok()) return written;
+    if (absl::Status written = output_.Write(update); !written.ok()) return written;
 
     const double seconds = seconds_.value_or(chosen_ ? chosen_->period_seconds : 0);
     const std::int64_t frames = std::max<std::int64_t>(1, std::llround(seconds * rate_));
@@ -113,16 +114,16 @@ class PoseVerb : public Command {
           chosen_ ? PoseFromAction(*rig, *chosen_, time) : PoseFromRoles(*rig, typed_, origin),
           std::llround(time * 1e9));
       driver.WriteFrame(format, *update.mutable_frame());
-      if (absl::Status written = writer->Write(update); !written.ok()) return written;
+      if (absl::Status written = output_.Write(update); !written.ok()) return written;
     }
-    return writer->Commit();
+    return output_.Finish();
   }
 
   std::string model_;
   std::string action_;
   std::vector<std::string> angles_;
   bool raw_ = false;
-  std::string output_ = "-";
+  PoseOutput output_;
   std::optional<double> seconds_;
   double rate_ = 30;
   bool list_ = false;

@@ -62,6 +62,18 @@ Bone NearestBone(const BoneMap& map, const JointPlaces& places, const Vec3& poin
   return nearest;
 }
 
+// A control rig repeats the skeleton. What hangs from a bone's double belongs to that bone.
+std::optional<Bone> FindDoubledBone(const Figure& figure, const BoneMap& map, int node) {
+  const Skeleton& skeleton = figure.skeleton;
+  for (int above = skeleton.Parent(node); above != kNoNode; above = skeleton.Parent(above)) {
+    for (const Bone bone : kBones) {
+      if (bone > Bone::kToeR || !map.Has(bone) || skeleton.IsAtOrAbove(above, map[bone])) continue;
+      if (skeleton.Distance(above, map[bone]) < 0.003F * figure.extent) return bone;
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Bone> FindOwnCarrier(const Figure& figure, const BoneMap& map,
                                    const JointPlaces& places, int node, bool is_loose) {
   const Skeleton& skeleton = figure.skeleton;
@@ -71,6 +83,7 @@ std::optional<Bone> FindOwnCarrier(const Figure& figure, const BoneMap& map,
   }
   const std::optional<Bone> twin = FindTwin(figure, map, places, node);
   if (twin || !is_loose || !skeleton.nodes()[node].is_joint) return twin;
+  if (const std::optional<Bone> doubled = FindDoubledBone(figure, map, node)) return doubled;
   // Another figure in the same file is left where it is.
   const Flesh& flesh = figure.flesh[node];
   const Vec3 point = flesh.vertices > 0 ? flesh.centre : skeleton.Position(node);

@@ -160,6 +160,8 @@ std::string MappedName(const Rig& rig, Bone bone) {
   return rig.NodeOf(bone) ? rig.nodes()[*rig.NodeOf(bone)].name : "";
 }
 
+Quat Turned(float degrees, const Vec3& axis) { return glm::angleAxis(glm::radians(degrees), axis); }
+
 Quat RandomRotation(std::mt19937& random) {
   std::normal_distribution<float> normal;
   return glm::normalize(Quat{normal(random), normal(random), normal(random), normal(random)});
@@ -225,6 +227,11 @@ float WorstDriveError(const Rig& rig, std::mt19937& random) {
     }
   }
   return worst;
+}
+
+float DriveError(const Model& model) {
+  std::mt19937 random(1);
+  return WorstDriveError(*MustCreate(model), random);
 }
 
 }  // namespace sinew::test

@@ -13,6 +13,8 @@
 
 namespace sinew::test {
 
+inline constexpr float kExact = 3e-4F;  // Metres.
+
 // A skeleton that a test reshapes by name. Edits leave every other node where it is in the scene.
 class Sketch {
  public:
@@ -62,6 +64,7 @@ int NodeNamed(const Model& model, const std::string& name);
 // The name of the bone's node; empty if it is absent.
 std::string MappedName(const Rig& rig, Bone bone);
 
+Quat Turned(float degrees, const Vec3& axis);
 Quat RandomRotation(std::mt19937& random);
 // Infinite, so that no maximum hides it, if either is not finite.
 float DegreesBetween(const Vec3& a, const Vec3& b);
@@ -75,6 +78,7 @@ Vec3 SegmentTo(const Rig& rig, const std::vector<glm::mat4>& rendered, Bone bone
 
 // The most, in metres, by which a bone's node is from the Humanoid's joint in random poses.
 float WorstDriveError(const Rig& rig, std::mt19937& random);
+float DriveError(const Model& model);
 
 }  // namespace sinew::test
 
