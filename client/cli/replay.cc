@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "client/cli/tracking_input.h"
 #include "client/cli/verb.h"
@@ -34,6 +35,42 @@ class ReplayClock {
   Clock::time_point due_;
 };
 
+// Makes the rounds of a loop one stream. The first keeps the recording's times.
+class Rounds {
+ public:
+  v1::TrackingFrame Shift(v1::TrackingFrame frame) {
+    constexpr std::uint64_t kGapNs = 11'111'111;
+    // Unsigned, as a recording may hold any time.
+    const auto time_ns = static_cast<std::uint64_t>(frame.time_ns());
+    if (std::exchange(starting_, false)) shift_ns_ = last_ns_ + kGapNs - time_ns;
+    last_ns_ = time_ns + shift_ns_;
+    frame.set_time_ns(static_cast<std::int64_t>(last_ns_));
+    // As with a recentre, the jump back to the start is no motion of the body.
+    frame.set_recentre_count(frame.recentre_count() + round_);
+    return frame;
+  }
+
+  void StartNext() {
+    ++round_;
+    starting_ = true;
+  }
+
+ private:
+  std::uint32_t round_ = 0;
+  bool starting_ = false;
+  std::uint64_t shift_ns_ = 0;
+  std::uint64_t last_ns_ = 0;
+};
+
+absl::Status ReportRejections(const PublisherState& state) {
+  if (state.rejected_frames == 0) return absl::OkStatus();
+  const std::string news = absl::StrCat("the daemon rejected ", state.rejected_frames, " of ",
+                                        state.sent_frames, " frames: ", state.last_rejection);
+  if (state.accepted_frames == 0) return absl::InvalidArgumentError(news);
+  Warn(news);
+  return absl::OkStatus();
+}
+
 class ReplayVerb : public DaemonCommand {
   void DeclareOwn(Flags& flags) override {
     input_.Declare(flags, "TRACKING");
@@ -44,36 +81,34 @@ class ReplayVerb : public DaemonCommand {
   absl::Status RunWith(const Client& client) override {
     if (loop_ && input_.path() == "-") return UsageError("standard input cannot loop");
     CatchStopSignals();
-    absl::Status status = PlayOnce(client);
-    while (loop_ && status.ok() && !StopRequested()) status = PlayOnce(client);
-    return status;
-  }
-
-  // Each round is a stream of its own, whose times start afresh.
-  absl::Status PlayOnce(const Client& client) const {
     const auto publisher = client.Publish({.reconnect = false, .keep_every_frame = true});
-    PublisherState state;
-    for (; !state.connected && !state.ended && !StopRequested(); state = publisher->state()) {
+    // Frames that waited for the connection would arrive in a heap.
+    for (PublisherState state; !state.connected && !state.ended && !StopRequested();
+         state = publisher->state()) {
       SleepUnlessStopped(ReplayClock::Clock::now() + std::chrono::milliseconds(2));
     }
+    absl::Status status = Play(*publisher);
+    status.Update(publisher->Close());
+    return status.ok() ? ReportRejections(publisher->state()) : status;
+  }
+
+  absl::Status Play(Publisher& publisher) const {
     ReplayClock clock;
-    absl::Status played = input_.ForEachFrame([&](const v1::TrackingFrame& frame, auto&) {
-      if (!SleepUnlessStopped(clock.Due(frame.time_ns())) || publisher->state().ended) {
+    Rounds rounds;
+    const auto send = [&](const v1::TrackingFrame& recorded, const auto& /*position*/) {
+      const v1::TrackingFrame frame = rounds.Shift(recorded);
+      if (!SleepUnlessStopped(clock.Due(frame.time_ns())) || publisher.state().ended) {
         return absl::CancelledError();
       }
-      publisher->Send(avatar_, frame);
+      publisher.Send(avatar_, frame);
       return absl::OkStatus();
-    });
-    absl::Status closed = publisher->Close();
-    if (!played.ok() && !absl::IsCancelled(played)) return played;
-    state = publisher->state();
-    if (closed.ok() && state.rejected_frames > 0) {
-      const std::string news = absl::StrCat("the daemon rejected ", state.rejected_frames, " of ",
-                                            state.sent_frames, " frames: ", state.last_rejection);
-      if (state.accepted_frames == 0) return absl::InvalidArgumentError(news);
-      Warn(news);
+    };
+    absl::Status status = input_.ForEachFrame(send);
+    while (loop_ && status.ok()) {
+      rounds.StartNext();
+      status = input_.ForEachFrame(send);
     }
-    return closed;
+    return absl::IsCancelled(status) ? absl::OkStatus() : status;
   }
 
   TrackingInput input_;

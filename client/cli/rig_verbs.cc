@@ -8,20 +8,26 @@
 #include "client/cli/verb.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "client/recording/recording.h"
+#include "client/rig_flags/rig_flags.h"
 #include "sinew/import.h"
 
 namespace sinew {
 namespace {
 
 class RigAddVerb : public DaemonCommand {
-  void DeclareOwn(Flags& flags) override { flags.Add("MODEL", &path_, "A model file").Required(); }
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("MODEL", &path_, "A model file").Required();
+    rig_.Declare(flags);
+  }
 
   absl::Status RunWith(const Client& client) override {
+    const absl::StatusOr<v1::RigOverrides> overrides = rig_.Overrides();
+    if (!overrides.ok()) return overrides.status();
     absl::StatusOr<std::string> model = ReadModelFile(path_);
     if (!model.ok()) return model.status();
     const std::string file_name = std::filesystem::path(path_).filename();
-    const auto rig =
-        client.RegisterRig(*std::move(model), CheckId("rig", file_name).ok() ? file_name : "");
+    const auto rig = client.RegisterRig(
+        *std::move(model), CheckId("rig", file_name).ok() ? file_name : "", *overrides);
     if (absl::IsInvalidArgument(rig.status())) {
       return absl::InvalidArgumentError(absl::StrCat(path_, ": ", rig.status().message()));
     }
@@ -32,6 +38,7 @@ class RigAddVerb : public DaemonCommand {
   }
 
   std::string path_;
+  RigFlags rig_;
 };
 
 class RigListVerb : public DaemonCommand {

@@ -8,6 +8,7 @@
 #include "client/cli/verb.h"
 #include "client/command_line/stop_signal.h"
 #include "client/export/progress_bar.h"
+#include "client/rig_flags/rig_flags.h"
 #include "sinew/avatar_driver.h"
 #include "sinew/import.h"
 
@@ -21,6 +22,7 @@ class SolveVerb : public Command {
     input_.Declare(flags, "--input");
     output_.Declare(flags).Required();
     state_.Declare(flags);
+    rig_.Declare(flags);
   }
 
   absl::Status Run() override {
@@ -43,12 +45,9 @@ class SolveVerb : public Command {
   absl::StatusOr<AvatarDriver> MakeDriver() const {
     const absl::StatusOr<v1::Avatar> avatar = state_.Read();
     if (!avatar.ok()) return avatar.status();
-    const absl::StatusOr<Model> model = ImportModelFile(model_);
-    if (!model.ok()) return model.status();
-    const auto rig = Rig::Create(*model);
-    if (!rig.ok())
-      return absl::InvalidArgumentError(absl::StrCat(model_, ": ", rig.status().message()));
-    AvatarDriver driver(*rig);
+    const absl::StatusOr<LoadedRig> loaded = rig_.Load(model_);
+    if (!loaded.ok()) return loaded.status();
+    AvatarDriver driver(loaded->rig);
     if (absl::Status configured = driver.Configure(*avatar); !configured.ok()) return configured;
     driver.Rest();
     return driver;
@@ -86,6 +85,7 @@ class SolveVerb : public Command {
   TrackingInput input_;
   PoseOutput output_;
   StateFlags state_;
+  RigFlags rig_;
 };
 
 const VerbRegistration kSolve(

@@ -23,6 +23,10 @@ absl::Status Session::Explain(const absl::Status& status) const {
   if (absl::IsDeadlineExceeded(status) && says("Deadline Exceeded")) {
     return absl::DeadlineExceededError("the daemon at " + address + " did not answer in time");
   }
+  if (absl::IsUnimplemented(status) && status.message().empty()) {
+    return absl::UnimplementedError("what answers at " + address +
+                                    " lacks this call: it is an older daemon, or none");
+  }
   if (!absl::IsUnavailable(status)) return status;
   if (says("Connection refused") || says("No such file")) {
     return absl::UnavailableError(absl::StrCat("no daemon answers at ", address,

@@ -207,6 +207,18 @@ TEST_F(Verbs, AddListDownloadAndRemove) {
   EXPECT_EQ(daemon.Sinew({"rig", "list", "--json"}).out, "");
 }
 
+TEST_F(Verbs, OverridesReachTheDaemon) {
+  const std::string model = WriteFile(scratch / "model.glb", SmallModel());
+  const Outcome added = daemon.Sinew({"rig", "add", model, "--no-structure"});
+  ASSERT_TRUE(Succeeded(added));
+  EXPECT_TRUE(client.GetRig(added.out.substr(0, added.out.size() - 1))
+                  .value()
+                  .overrides()
+                  .disable_structure());
+  EXPECT_TRUE(
+      ExitedWith(daemon.Sinew({"rig", "add", model, "--bone", "head=Noggin"}), 1, "Noggin"));
+}
+
 TEST_F(Verbs, NameWhatIsMissingOrBroken) {
   const std::string tracking = WriteFile(scratch / "wave.jsonl", WaveRecording(3));
   const std::string output = WriteFile(scratch / "poses.jsonl", "earlier");

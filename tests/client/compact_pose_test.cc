@@ -105,7 +105,8 @@ TEST(CompactPose, SolvedMotionIsSmallAndKeepsItsWrists) {
 // Games store and relay these bytes, so version 1 never changes.
 TEST(CompactPose, MatchesTheDocumentedExample) {
   const v1::PoseFrame frame = Compacted({0.8F, 0, 0.6F, 0}, {12, 12, 8});
-  EXPECT_EQ(absl::BytesToHexString(frame.compact()), "HEX");
+  EXPECT_EQ(absl::BytesToHexString(frame.compact()),
+            "0101cc818c050000f4d147552a5c8ff048008061a1000080bfac3eaae8a38aa28f02");
 }
 
 TEST(CompactPose, RefusesDamageAndOtherVersions) {

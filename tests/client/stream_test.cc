@@ -192,17 +192,17 @@ TEST_F(Streams, CreditsGrowToFillALongRoundTrip) {
   }));
   ASSERT_TRUE(Reaches(*publisher, inbox));
 
-  const std::size_t before = inbox.frames("me").size();
   auto due = std::chrono::steady_clock::now();
   for (int i = 0; i < 90; ++i) {
     std::this_thread::sleep_until(due += std::chrono::microseconds(11'111));
     publisher->Send("me", WaveFrame(next_frame++));
   }
   ASSERT_TRUE(WaitUntil([&] { return inbox.HasTime("me", WaveFrame(next_frame - 1).time_ns()); }));
-  RecordProperty("credits", subscription->state().credits);
-  RecordProperty("skipped_of_90", static_cast<int>(inbox.frames("me").back().sequence() -
-                                                   inbox.frames("me")[before].sequence() + 1 -
-                                                   (inbox.frames("me").size() - before)));
+  const std::int64_t first_ns = WaveFrame(next_frame - 90).time_ns();
+  RecordProperty("received_of_90",
+                 std::ranges::count_if(inbox.frames("me"), [&](const v1::PoseFrame& frame) {
+                   return frame.time_ns() >= first_ns;
+                 }));
 }
 
 TEST_F(Streams, CallsOutliveARestartThatTheyDidNotSee) {
