@@ -36,9 +36,10 @@ export const api = {
   createAvatar: (id: string, avatar: Avatar): Promise<Required<Avatar>> =>
     post('create-avatar', {avatar_id: id, avatar}),
   deleteAvatar: (name: string): Promise<void> => post('delete-avatar', {name}),
-  playAction: (name: string, action: string): Promise<void> => post('play-action', {name, action}),
+  playAction: (name: string, action: string, seconds = 0): Promise<void> =>
+    post('play-action', {name, action, duration_seconds: seconds}),
   equip: (avatar: string, slot: string, item: string): Promise<void> =>
-    post('equip', {avatar, equipment: {slot, item: {name: item}}}),
+    post('equip', {avatar, equipment: {slot, item: {name: item}}, swap: true}),
   unequip: (avatar: string, slot: string): Promise<void> => post('unequip', {avatar, slot}),
   drag: (avatar: string, frame: TrackingFrame): Promise<void> => post('drag', {avatar, frame}),
   release: (avatar: string): Promise<void> => post('release', {avatar}),

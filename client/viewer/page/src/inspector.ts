@@ -9,7 +9,7 @@ import {idOf, type Item, type Layout, type Rig} from './messages';
 const NOTICEABLE_MISS_METRES = 0.02;
 const BONE_TEST = /_(plus|minus)_\d+$/;
 
-export async function play(avatar: AvatarView, action: string): Promise<void> {
+async function play(avatar: AvatarView, action: string): Promise<void> {
   await api.playAction(avatar.name, action);
   avatar.action = action;
 }
@@ -52,8 +52,7 @@ function slotChooser(avatar: AvatarView, slot: string, items: Item[]): HTMLEleme
   chooser.value = carried() ?? '';
   const change = async (id: string): Promise<void> => {
     chooser.value = carried() ?? '';  // The avatar's next layout says what came of it.
-    if (carried()) await api.unequip(avatar.name, slot);
-    if (id) await api.equip(avatar.name, slot, `items/${id}`);
+    await (id ? api.equip(avatar.name, slot, `items/${id}`) : api.unequip(avatar.name, slot));
   };
   chooser.addEventListener('change', () => attempt(change(chooser.value)));
   return make('label', 'quiet', inWords(slot), chooser);

@@ -1,7 +1,8 @@
+import {api} from './api';
 import type {AvatarView} from './avatar_view';
 import {attempt, byId, causeOf, inWords, make, setPressed, setText} from './dom';
 import {Drag} from './drag';
-import {Inspector, play} from './inspector';
+import {Inspector} from './inspector';
 import {acceptModels} from './model_drop';
 import {type Layer, LAYERS} from './overlays';
 import {Room} from './room';
@@ -9,6 +10,7 @@ import {Roster} from './roster';
 import {Stage} from './stage';
 
 const PANEL_PERIOD_MS = 200;
+const GREETING_SECONDS = 6;
 const CLICK_PIXELS = 4;
 const PICK_METRES = 0.3;
 const EMPTY_ROOM = 'Nobody is here yet. Drop a model on this page, or run `sinew avatar add`.';
@@ -33,7 +35,7 @@ class Page {
     this.listenForPicks();
     acceptModels(this.room, (avatar) => {
       this.goTo(avatar);
-      attempt(play(avatar, 'wave_hand'));
+      attempt(api.playAction(avatar.name, 'wave_hand', GREETING_SECONDS));
     });
     setInterval(() => this.refreshPanels(), PANEL_PERIOD_MS);
     requestAnimationFrame((timeMs) => this.draw(timeMs));
