@@ -13,6 +13,18 @@ import {Capsules, toRod} from './shapes';
 import {Skin} from './skin';
 
 const STEEL = new MeshStandardMaterial({color: '#dfe6f0', metalness: 0.7, roughness: 0.3});
+const KEEP_DOWNLOAD_MS = 30000;
+const downloads = new Map<string, Promise<ArrayBuffer>>();
+
+/** Avatars of one rig that arrive together share a download. */
+function download(rig: string): Promise<ArrayBuffer> {
+  let bytes = downloads.get(rig);
+  if (!bytes) {
+    downloads.set(rig, bytes = api.model(rig));
+    setTimeout(() => downloads.delete(rig), KEEP_DOWNLOAD_MS);
+  }
+  return bytes;
+}
 
 function itemShape({capsules = []}: CarriedItem): Capsules {
   const shape = new Capsules(STEEL);
@@ -108,7 +120,7 @@ export class AvatarView extends Group {
 
   private async loadSkin(): Promise<void> {
     const {name, format = ''} = this.rig = await api.rig(this.layout.rig);
-    const model = await loadModel(format, () => api.model(name));
+    const model = await loadModel(format, () => download(name));
     if (this.gone) return;
     this.skin = new Skin(model, this.layout.joints, new Color(this.colour));
     this.add(this.skin);

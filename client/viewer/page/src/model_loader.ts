@@ -53,7 +53,8 @@ function loadFbx(bytes: ArrayBuffer): LoadedModel {
 
 function loadCollada(bytes: ArrayBuffer): LoadedModel {
   const text = new TextDecoder().decode(bytes);
-  const scene = new ColladaLoader(sealed).parse(text, '')?.scene;
+  // Under its own suffix, the white pixel would go to a TGA decoder.
+  const scene = new ColladaLoader(sealed).parse(text.replace(/\.tga\b/gi, '.gif'), '')?.scene;
   if (!scene) throw new Error('the Collada file could not be read');
   // three.js names a joint by its sid, and poses by its name.
   const sids = new Map<string | null | undefined, string | null>();

@@ -1,5 +1,5 @@
 import {
-  Camera, type Color, Group, Light, MeshStandardMaterial, type Object3D, SkinnedMesh,
+  Camera, type Color, Group, Light, type Mesh, MeshStandardMaterial, type Object3D, SkinnedMesh,
 } from 'three';
 
 import {discard, forEachMesh, place} from './geometry';
@@ -8,6 +8,17 @@ import type {Joint, PoseFrame} from './messages';
 import type {LoadedModel} from './model_loader';
 
 const LONGEST_STEP_SECONDS = 1 / 30;  // Spring bones fly apart on longer ones.
+
+/** A mesh that failed while being drawn would take the whole picture with it. */
+function checkDrawable(mesh: Mesh): void {
+  if (!(mesh instanceof SkinnedMesh)) return;
+  try {
+    mesh.skeleton.update();
+    mesh.computeBoundingSphere();
+  } catch {
+    throw new Error("the page could not read the model's skin");
+  }
+}
 
 /** A model's meshes, posed by an avatar's frames. */
 export class Skin extends Group {
@@ -30,7 +41,9 @@ export class Skin extends Group {
     model.scene.traverse((node) => {
       if (node instanceof Light || node instanceof Camera) node.layers.disableAll();
     });
+    model.scene.updateMatrixWorld(true);
     forEachMesh(model.scene, (mesh) => {
+      checkDrawable(mesh);
       mesh.castShadow = true;
       mesh.frustumCulled = false;  // Its bounds are those of the bind pose.
       const {material} = mesh;
