@@ -56,7 +56,7 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
     await shows('#avatar-summary', /skinned/);
     assert.equal(await page.textContent('#avatar-name'), NAME);
     assert.equal(await page.locator('img').count(), 1);
-    await shows('#bone-count', /55 of 55 bones/);
+    await shows('#bone-count', /55 of 55/);
     await shows('#bones', /upper_arm_l/);
   });
 

@@ -12,19 +12,41 @@
 namespace sinew {
 namespace {
 
+struct Prop {
+  const char* slot = nullptr;
+  const char* item = nullptr;
+};
+
 struct Performer {
   const char* name;
   Motion motion;
   Vec3 place;
-  float heading;  // Degrees to the left of -Z.
+  float heading;  // Degrees to the left of -Z, where the viewer's camera starts.
+  std::array<Prop, 2> props;
 };
 
 constexpr auto kCast = std::to_array<Performer>({
-    {"walker", Motion::kWalk, {kWalkRadius, 0, -2.6F}, 0},
-    {"greeter", Motion::kWave, {-0.2F, 0, 0.3F}, 180},
-    {"knight", Motion::kSwordplay, {1.7F, 0, 0}, 140},
-    {"gymnast", Motion::kReach, {-1.9F, 0, -0.1F}, 200},
+    {"knight",
+     Motion::kSwordplay,
+     {-1.2F, 0, 0},
+     25,
+     {{{"right_hand", "sword"}, {"left_hand", "shield"}}}},
+    {"greeter", Motion::kWave, {0.4F, 0, 0}, -5},
+    {"ranger", Motion::kWalk, {kWalkRadius, 0, 2.9F}, 0, {{{"back", "rifle"}}}},
+    {"player", Motion::kReach, {1.9F, 0, 0.3F}, 10, {{{"right_hand", "racket"}}}},
 });
+
+absl::Status CreatePerformer(const Client& client, const Performer& performer, const v1::Rig& rig) {
+  v1::Avatar state;
+  const Quat turn = glm::angleAxis(glm::radians(performer.heading), Vec3(0, 1, 0));
+  ToProto(Transform{performer.place, turn}, *state.mutable_origin());
+  state.mutable_calibration()->set_eye_height(kMannequinEyeHeight);
+  absl::Status status = client.CreateAvatar(performer.name, rig.name(), state).status();
+  for (const auto& [slot, item] : performer.props) {
+    if (item != nullptr) status.Update(client.Equip(performer.name, slot, item).status());
+  }
+  return status;
+}
 
 }  // namespace
 
@@ -34,13 +56,7 @@ absl::Status CreateCast(const Client& client) {
   absl::PrintF("Registered the mannequin: %d bones, eyes at %.2f m.\n", rig->bones_size(),
                rig->eye_height());
   for (const Performer& performer : kCast) {
-    v1::Avatar state;
-    const Quat turn = glm::angleAxis(glm::radians(performer.heading), Vec3(0, 1, 0));
-    ToProto(Transform{performer.place, turn}, *state.mutable_origin());
-    state.mutable_calibration()->set_eye_height(kMannequinEyeHeight);
-    const absl::StatusOr<v1::Avatar> avatar =
-        client.CreateAvatar(performer.name, rig->name(), state);
-    if (!avatar.ok()) return avatar.status();
+    if (absl::Status made = CreatePerformer(client, performer, *rig); !made.ok()) return made;
   }
   absl::PrintF("Created %d avatars, each driven by a generated headset and two hands.\n",
                kCast.size());

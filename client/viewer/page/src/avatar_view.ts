@@ -4,15 +4,15 @@ import {CSS2DObject} from 'three/addons/renderers/CSS2DRenderer.js';
 import {api} from './api';
 import {causeOf, make} from './dom';
 import {place} from './geometry';
+import {ItemShape} from './item_shape';
 import {type PosedJoint, poseJoints} from './joints';
-import {type CarriedItem, idOf, type Layout, type PoseFrame, type Rig} from './messages';
+import {idOf, type Layout, type PoseFrame, type Rig} from './messages';
 import {Meter} from './meter';
 import {loadModel} from './model_loader';
 import {boneRods, type Layer, Overlays} from './overlays';
 import {Capsules, toRod} from './shapes';
 import {Skin} from './skin';
 
-const STEEL = new MeshStandardMaterial({color: '#dfe6f0', metalness: 0.7, roughness: 0.3});
 const KEEP_DOWNLOAD_MS = 30000;
 const downloads = new Map<string, Promise<ArrayBuffer>>();
 
@@ -24,12 +24,6 @@ function download(rig: string): Promise<ArrayBuffer> {
     setTimeout(() => downloads.delete(rig), KEEP_DOWNLOAD_MS);
   }
   return bytes;
-}
-
-function itemShape({capsules = []}: CarriedItem): Capsules {
-  const shape = new Capsules(STEEL);
-  shape.show(capsules.map(toRod));
-  return shape;
 }
 
 /** One avatar in the scene: skinned once its model has loaded, and as capsules otherwise. */
@@ -47,7 +41,7 @@ export class AvatarView extends Group {
   private skin?: Skin;
   private joints: PosedJoint[] = [];
   private readonly standIn: Capsules;
-  private readonly items = new Group();
+  private items: ItemShape[] = [];
   private readonly overlays = new Overlays();
   private readonly tag: CSS2DObject;
   private gone = false;
@@ -59,7 +53,7 @@ export class AvatarView extends Group {
     this.tag = new CSS2DObject(make('span', 'name-tag', idOf(name)));
     this.tag.element.style.setProperty('--colour', colour);
     this.tag.center.set(0.5, 1);
-    this.add(this.standIn, this.items, this.overlays, this.tag);
+    this.add(this.standIn, this.overlays, this.tag);
     this.visible = false;
     this.setLayout(layout);
     this.loadSkin().catch((error: unknown) => { this.modelFault = causeOf(error); });
@@ -73,8 +67,9 @@ export class AvatarView extends Group {
   setLayout(layout: Layout): void {
     this.layout = layout;
     this.frame = undefined;
-    this.items.clear();
-    for (const item of layout.items ?? []) this.items.add(itemShape(item));
+    for (const item of this.items) item.discard();
+    this.items = (layout.items ?? []).map((item) => new ItemShape(item));
+    for (const item of this.items) this.add(item);
   }
 
   setFrame(frame: PoseFrame): void {
@@ -102,7 +97,7 @@ export class AvatarView extends Group {
     const needsStandIn = layers.has('model') && !skin;
     const body = frame.capsules?.map(({capsule}) => toRod(capsule)) ?? [];
     this.standIn.show(needsStandIn ? [...body, ...boneRods(joints, 0.025)] : []);
-    this.items.children.forEach((item, index) => place(item, frame.items?.[index]));
+    this.items.forEach((item, index) => place(item, frame.items?.[index]));
     this.overlays.show(layers, frame, joints);
     const head = this.placeOf('head');
     const crown = body.reduce((top, {start, end, radius}) => {
@@ -114,6 +109,7 @@ export class AvatarView extends Group {
   discard(): void {
     this.gone = true;
     this.skin?.discard();
+    for (const item of this.items) item.discard();
     this.tag.removeFromParent();
     this.removeFromParent();
   }

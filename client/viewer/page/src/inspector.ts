@@ -33,8 +33,8 @@ function notesOn({frame, meter, modelFault, action}: AvatarView): string {
 }
 
 function showBoneMap({bones = [], warnings = []}: Rig, canonical: string[]): void {
-  const counted = warnings.length === 1 ? '1 warning' : `${warnings.length} warnings`;
-  setText(byId('bone-count'), `${bones.length} of ${canonical.length} bones, ${counted}`);
+  const counted = ['', ', 1 warning'][warnings.length] ?? `, ${warnings.length} warnings`;
+  setText(byId('bone-count'), `${bones.length} of ${canonical.length}${counted}`);
   byId('bone-count').classList.toggle('warning', warnings.length > 0);
   byId('rig-warnings').replaceChildren(...warnings.map((warning) => make('li', '', warning)));
   byId('bones').replaceChildren(...bones.map(({bone, node = '', found_by: tier = ''}) =>

@@ -88,7 +88,7 @@ export class Markers extends Pool<Transform, Group> {
 
   constructor(material: Material, axisLength: number) {
     super();
-    const axes = new AxesHelper(axisLength);
+    const axes = new AxesHelper(axisLength).setColors('#ff5555', '#55ff55', '#5599ff');
     Object.assign(axes.material, {depthTest: false, transparent: true});
     this.model.add(axes, new Mesh(new SphereGeometry(axisLength / 6, 12, 8), material));
     this.model.renderOrder = 3;
