@@ -13,7 +13,7 @@ constexpr int kUsualViewerPort = 7464;
 constexpr std::chrono::nanoseconds kPuppetPeriod{1'000'000'000 / 90};
 
 class View : public DaemonCommand {
- protected:
+ private:
   void DeclareOwn(Flags& flags) override {
     flags
         .Add("--port", &port_, "The loopback port; without it 7464, or a free one if that is taken")
@@ -47,7 +47,6 @@ class View : public DaemonCommand {
     return absl::OkStatus();
   }
 
- private:
   std::optional<std::int64_t> port_;
 };
 

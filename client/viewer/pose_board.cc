@@ -62,7 +62,8 @@ std::string PoseBoard::EntryJson(const Entry& entry, std::uint64_t seen,
     // The daemon's clock is ours only if it runs on this machine.
     Clock::duration transit =
         entry.arrival.time_since_epoch() - std::chrono::nanoseconds(entry.frame->daemon_time_ns());
-    if (transit < transit.zero() || transit > std::chrono::seconds(1)) transit = round_trip / 2;
+    if (transit < Clock::duration::zero() || transit > std::chrono::seconds(1))
+      transit = round_trip / 2;
     absl::StrAppendFormat(&json, R"(,"frame":%s,"age_ms":%.3f)", ToJson(*entry.frame),
                           Milliseconds(transit + (Clock::now() - entry.arrival)));
   }
