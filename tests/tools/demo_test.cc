@@ -22,6 +22,7 @@ TEST(Demo, EndsByItselfWithAReportAndLeavesNothingBehind) {
 }
 
 TEST(Demo, PrintsTheViewersAddressAndCleansUpAfterCtrlC) {
+  if (SINEW_HAS_PAGE == 0) GTEST_SKIP() << "needs the viewer's page, which is built with npm";
   const ScratchDir scratch;
   Process demo({Program("sinew-demo"), "--port", "0"},
                {.environment = {"TMPDIR=" + scratch.path().string()}});
