@@ -1,5 +1,16 @@
-find_package(CLI11 CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED GLOBAL)
+
+sinew_library(sinew_poses FOLDERS poses PUBLIC sinew_messages PRIVATE glm::glm)
+
+sinew_library(sinew_client FOLDERS library
+  PUBLIC sinew_messages sinew_poses
+  PRIVATE gRPC::grpc++ absl::strings absl::str_format)
+
+if(NOT SINEW_BUILD_PROGRAMS)
+  return()
+endif()
+
+find_package(CLI11 CONFIG REQUIRED)
 
 sinew_library(sinew_command_line FOLDERS command_line
   PUBLIC absl::status
@@ -11,12 +22,6 @@ set_source_files_properties(command_line/command_line.cc PROPERTIES COMPILE_OPTI
 sinew_library(sinew_recording FOLDERS recording
   PUBLIC sinew_messages
   PRIVATE absl::strings absl::str_format)
-
-sinew_library(sinew_poses FOLDERS poses PUBLIC sinew_messages PRIVATE glm::glm)
-
-sinew_library(sinew_client FOLDERS library
-  PUBLIC sinew_messages sinew_poses
-  PRIVATE gRPC::grpc++ absl::strings absl::str_format)
 
 sinew_library(sinew_daemon_flags FOLDERS daemon_flags
   PUBLIC sinew_client sinew_command_line

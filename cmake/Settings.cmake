@@ -14,6 +14,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Debian's Abseil and gRPC are built with NDEBUG, which changes their layout.
 set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -DNDEBUG")
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+elseif(NOT CMAKE_BUILD_TYPE MATCHES "^(Release|Sanitize)$")
+  add_compile_definitions(NDEBUG)
+endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(PROJECT_IS_TOP_LEVEL)

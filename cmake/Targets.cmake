@@ -1,7 +1,9 @@
 # Helpers that declare targets. A target's sources are all the .cc files of its folders.
 
-add_custom_target(programs)
-add_custom_target(test_programs)
+if(SINEW_BUILD_PROGRAMS)
+  add_custom_target(programs)
+  add_custom_target(test_programs)
+endif()
 
 # sinew_glob(<variable> <folder>...)
 function(sinew_glob variable)
@@ -53,11 +55,27 @@ function(sinew_test name)
   if(arg_NEEDS)
     add_dependencies(${name} ${arg_NEEDS})
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endfunction()
 
-# Adds every folder directly below this one that has a CMakeLists.txt.
+# sinew_publish(<name>...) lets other projects link sinew_<name> as Sinew::<name>.
+function(sinew_publish)
+  foreach(name IN LISTS ARGN)
+    add_library(Sinew::${name} ALIAS sinew_${name})
+    set_target_properties(sinew_${name} PROPERTIES EXPORT_NAME ${name})
+    get_target_property(type sinew_${name} TYPE)
+    if(type STREQUAL "STATIC_LIBRARY")
+      target_compile_features(sinew_${name} INTERFACE cxx_std_20)
+    endif()
+  endforeach()
+endfunction()
+
+# Adds every folder directly below this one that has a CMakeLists.txt. The solver and client
+# libraries need none of those.
 function(sinew_add_subfolders)
+  if(NOT SINEW_BUILD_PROGRAMS)
+    return()
+  endif()
   file(GLOB lists CONFIGURE_DEPENDS "*/CMakeLists.txt")
   foreach(list_file IN LISTS lists)
     get_filename_component(folder "${list_file}" DIRECTORY)

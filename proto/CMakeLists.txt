@@ -1,5 +1,7 @@
 find_package(Protobuf REQUIRED GLOBAL)
 
 add_subdirectory(messages)
-add_subdirectory(convert)
-add_subdirectory(token)
+if(SINEW_BUILD_PROGRAMS)
+  add_subdirectory(convert)
+  add_subdirectory(token)
+endif()
