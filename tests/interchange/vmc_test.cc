@@ -258,7 +258,7 @@ class VmcPeers : public testing::Test {
 class VmcVerb : public VmcPeers {
  public:
   VmcVerb() {
-    client.CreateAvatar("me", client.RegisterRig(MannequinVrm(1)).value().name()).value();
+    client.CreateAvatar("me", client.RegisterRig(MannequinVrm(0)).value().name()).value();
   }
 
   Daemon daemon{{"--tracking-timeout", "3600"}};
