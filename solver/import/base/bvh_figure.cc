@@ -79,11 +79,14 @@ bool IsShapedLikeBody(std::span<const Vec3> points) {
 }
 
 // BVH states no unit.
-float GuessMetresPerUnit(float height) {
+void GuessUnit(float height, Model& model) {
   for (const float unit : {0.01F, 1.0F, 0.0254F, 0.001F, 0.1F}) {
-    if (height * unit >= kShortestPerson && height * unit <= kTallestPerson) return unit;
+    model.metres_per_unit = unit;
+    if (height * unit >= kShortestPerson && height * unit <= kTallestPerson) return;
   }
-  return height > 1e-6F ? kUsualPerson / height : 1;
+  model.metres_per_unit = height > 1e-6F ? kUsualPerson / height : 1;
+  model.warnings.emplace_back(
+      "no common unit gives the figure a person's size, so it is made 1.7 m");
 }
 
 }  // namespace
@@ -130,8 +133,7 @@ Model ModelFromBvh(const Bvh& bvh) {
     }
     model.warnings.emplace_back("the zero pose is not a body's, so the first frame is the rest");
   }
-  model.metres_per_unit =
-      GuessMetresPerUnit(BoundsAround(PointsAboutPelvis(model.nodes)).Longest());
+  GuessUnit(BoundsAround(PointsAboutPelvis(model.nodes)).Longest(), model);
   return model;
 }
 
