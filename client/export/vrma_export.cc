@@ -2,8 +2,8 @@
 #include <set>
 
 #include "client/export/exporters.h"
-#include "client/export/expression_names.h"
 #include "client/export/glb_builder.h"
+#include "solver/import/base/expression_names.h"
 #include "solver/import/base/humanoid_names.h"
 
 namespace sinew {
@@ -41,8 +41,8 @@ void AddVrmaFace(const Clip& clip, GlbBuilder& glb, json& extension, json& roots
     for (const auto& [name, weight] : key.expressions) names.insert(name);
   }
   for (const std::string& given : names) {
-    const std::string name = Vrm1ExpressionName(given);
-    const bool is_preset = IsVrm1PresetExpression(name);
+    const std::string name = import::Vrm1ExpressionName(given);
+    const bool is_preset = import::IsVrm1PresetExpression(name);
     if (is_preset && name.starts_with("look")) continue;  // `lookAt` drives these.
     const int node = glb.AddNode({{"name", "expression_" + std::to_string(roots.size())}}, -1);
     roots.push_back(node);

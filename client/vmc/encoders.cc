@@ -4,9 +4,9 @@
 
 #include <glm/gtx/euler_angles.hpp>
 
-#include "client/export/expression_names.h"
-#include "client/vmc/unity_axes.h"
+#include "client/vmc/osc/unity_axes.h"
 #include "sinew/convert_geometry.h"
+#include "solver/import/base/expression_names.h"
 #include "solver/import/base/humanoid_names.h"
 
 namespace sinew::vmc {
@@ -117,10 +117,10 @@ void VmcEncoder::AddExpressions(const Key& pose, std::vector<OscMessage>& messag
   if (pose.expressions.empty() && shown_expressions_.empty()) return;
   for (const std::string& name : std::exchange(shown_expressions_, {})) {
     if (pose.expressions.contains(name)) continue;
-    messages.push_back({"/VMC/Ext/Blend/Val", {Vrm0ExpressionName(name), 0.0F}});
+    messages.push_back({"/VMC/Ext/Blend/Val", {import::Vrm0ExpressionName(name), 0.0F}});
   }
   for (const auto& [name, weight] : pose.expressions) {
-    messages.push_back({"/VMC/Ext/Blend/Val", {Vrm0ExpressionName(name), weight}});
+    messages.push_back({"/VMC/Ext/Blend/Val", {import::Vrm0ExpressionName(name), weight}});
     shown_expressions_.insert(name);
   }
   messages.push_back({"/VMC/Ext/Blend/Apply"});

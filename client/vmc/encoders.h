@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "client/vmc/devices.h"
 #include "client/vmc/humanoid_view.h"
-#include "client/vmc/osc.h"
+#include "client/vmc/osc/devices.h"
+#include "client/vmc/osc/osc.h"
 
 namespace sinew::vmc {
 

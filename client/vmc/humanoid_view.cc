@@ -4,7 +4,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "client/vmc/unity_axes.h"
+#include "client/vmc/osc/unity_axes.h"
 #include "sinew/convert_geometry.h"
 
 namespace sinew::vmc {

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "client/vmc/inputs.h"
+#include "client/vmc/osc/inputs.h"
 #include "client/vmc/output.h"
 #include "client/vmc/udp.h"
 #include "sinew/client.h"

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "client/vmc/encoders.h"
-#include "client/vmc/inputs.h"
+#include "client/vmc/osc/inputs.h"
 #include "client/vmc/udp.h"
 #include "sinew/client.h"
 

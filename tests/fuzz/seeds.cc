@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "client/recording/json.h"
-#include "client/vmc/osc.h"
+#include "client/vmc/osc/osc.h"
 #include "sinew/convert_tracking.h"
 #include "sinew/v1/avatar.pb.h"
 #include "sinew/v1/stream.pb.h"

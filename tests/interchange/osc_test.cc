@@ -1,11 +1,11 @@
-#include "client/vmc/osc.h"
+#include "client/vmc/osc/osc.h"
 
 #include <absl/strings/escaping.h>
 #include <gtest/gtest.h>
 
 #include <limits>
 
-#include "client/vmc/inputs.h"
+#include "client/vmc/osc/inputs.h"
 #include "sinew/convert_geometry.h"
 
 namespace sinew::vmc {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "client/vmc/osc.h"
+#include "client/vmc/osc/osc.h"
 #include "client/vmc/udp.h"
 #include "sinew/client.h"
 #include "solver/mannequin/mannequin.h"

@@ -1,4 +1,4 @@
-#include "client/vmc/devices.h"
+#include "client/vmc/osc/devices.h"
 
 #include <algorithm>
 

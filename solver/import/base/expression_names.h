@@ -1,10 +1,10 @@
-#ifndef SINEW_CLIENT_EXPORT_EXPRESSION_NAMES_H_
-#define SINEW_CLIENT_EXPORT_EXPRESSION_NAMES_H_
+#ifndef SINEW_SOLVER_IMPORT_BASE_EXPRESSION_NAMES_H_
+#define SINEW_SOLVER_IMPORT_BASE_EXPRESSION_NAMES_H_
 
 #include <string>
 #include <string_view>
 
-namespace sinew {
+namespace sinew::import {
 
 // VRM renamed its preset expressions in 1.0: "Joy" became "happy". Each of these takes either name
 // of a preset, and returns any other name as it is.
@@ -13,6 +13,6 @@ std::string Vrm1ExpressionName(std::string_view name);
 
 bool IsVrm1PresetExpression(std::string_view name);
 
-}  // namespace sinew
+}  // namespace sinew::import
 
-#endif  // SINEW_CLIENT_EXPORT_EXPRESSION_NAMES_H_
+#endif  // SINEW_SOLVER_IMPORT_BASE_EXPRESSION_NAMES_H_

@@ -1,5 +1,5 @@
-#ifndef SINEW_CLIENT_VMC_OSC_H_
-#define SINEW_CLIENT_VMC_OSC_H_
+#ifndef SINEW_CLIENT_VMC_OSC_OSC_H_
+#define SINEW_CLIENT_VMC_OSC_OSC_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -42,4 +42,4 @@ std::vector<OscMessage> DecodeDatagram(std::string_view datagram);
 
 }  // namespace sinew::vmc
 
-#endif  // SINEW_CLIENT_VMC_OSC_H_
+#endif  // SINEW_CLIENT_VMC_OSC_OSC_H_

@@ -1,5 +1,5 @@
-#ifndef SINEW_CLIENT_VMC_DEVICES_H_
-#define SINEW_CLIENT_VMC_DEVICES_H_
+#ifndef SINEW_CLIENT_VMC_OSC_DEVICES_H_
+#define SINEW_CLIENT_VMC_OSC_DEVICES_H_
 
 #include <array>
 #include <cstdint>
@@ -41,4 +41,4 @@ const v1::TrackedPose* PoseOf(Role role, const v1::TrackingFrame& frame);
 
 }  // namespace sinew::vmc
 
-#endif  // SINEW_CLIENT_VMC_DEVICES_H_
+#endif  // SINEW_CLIENT_VMC_OSC_DEVICES_H_

@@ -1,5 +1,5 @@
-#ifndef SINEW_CLIENT_VMC_UNITY_AXES_H_
-#define SINEW_CLIENT_VMC_UNITY_AXES_H_
+#ifndef SINEW_CLIENT_VMC_OSC_UNITY_AXES_H_
+#define SINEW_CLIENT_VMC_OSC_UNITY_AXES_H_
 
 // Unity is left-handed, and an avatar there faces +Z. Each conversion is its own inverse.
 
@@ -21,4 +21,4 @@ inline Transform MirrorX(const Transform& pose) {
 
 }  // namespace sinew::vmc
 
-#endif  // SINEW_CLIENT_VMC_UNITY_AXES_H_
+#endif  // SINEW_CLIENT_VMC_OSC_UNITY_AXES_H_

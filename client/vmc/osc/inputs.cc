@@ -1,4 +1,4 @@
-#include "client/vmc/inputs.h"
+#include "client/vmc/osc/inputs.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
@@ -7,10 +7,10 @@
 #include <cmath>
 #include <vector>
 
-#include "client/export/expression_names.h"
-#include "client/vmc/unity_axes.h"
+#include "client/vmc/osc/unity_axes.h"
 #include "sinew/convert_geometry.h"
 #include "solver/import/base/content.h"
+#include "solver/import/base/expression_names.h"
 
 namespace sinew::vmc {
 namespace {
@@ -150,7 +150,7 @@ std::optional<v1::TrackingFrame> DeviceInput::Frame(Moment now) {
 
 bool FaceInput::Take(const OscMessage& message, Moment now) {
   if (message.address == "/VMC/Ext/Blend/Val" && message.Has("sf")) {
-    const std::string name = Vrm1ExpressionName(import::ToValidUtf8(message.Text(0)));
+    const std::string name = import::Vrm1ExpressionName(import::ToValidUtf8(message.Text(0)));
     const bool has_room = weights_.size() < kMaxExpressions || weights_.contains(name);
     if (has_room && !name.empty() && name.size() <= kMaxExpressionNameBytes) {
       weights_[name] = message.Float(1);

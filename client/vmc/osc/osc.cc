@@ -1,4 +1,4 @@
-#include "client/vmc/osc.h"
+#include "client/vmc/osc/osc.h"
 
 #include <arpa/inet.h>
 #include <lo/lo.h>

@@ -1,13 +1,13 @@
-#ifndef SINEW_CLIENT_VMC_INPUTS_H_
-#define SINEW_CLIENT_VMC_INPUTS_H_
+#ifndef SINEW_CLIENT_VMC_OSC_INPUTS_H_
+#define SINEW_CLIENT_VMC_OSC_INPUTS_H_
 
 #include <chrono>
 #include <map>
 #include <optional>
 #include <string>
 
-#include "client/vmc/devices.h"
-#include "client/vmc/osc.h"
+#include "client/vmc/osc/devices.h"
+#include "client/vmc/osc/osc.h"
 #include "sinew/geometry.h"
 
 namespace sinew::vmc {
@@ -66,4 +66,4 @@ class FaceInput {
 
 }  // namespace sinew::vmc
 
-#endif  // SINEW_CLIENT_VMC_INPUTS_H_
+#endif  // SINEW_CLIENT_VMC_OSC_INPUTS_H_

@@ -1,9 +1,9 @@
-#include "client/export/expression_names.h"
+#include "solver/import/base/expression_names.h"
 
 #include <algorithm>
 #include <array>
 
-namespace sinew {
+namespace sinew::import {
 namespace {
 
 struct PresetExpression {
@@ -46,4 +46,4 @@ bool IsVrm1PresetExpression(std::string_view name) {
   return std::ranges::count(kPresetExpressions, name, &PresetExpression::vrm1) > 0;
 }
 
-}  // namespace sinew
+}  // namespace sinew::import
