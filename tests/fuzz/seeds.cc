@@ -5,6 +5,7 @@
 
 #include "client/recording/json.h"
 #include "client/vmc/osc/osc.h"
+#include "sinew/compact_pose.h"
 #include "sinew/convert_tracking.h"
 #include "sinew/v1/avatar.pb.h"
 #include "sinew/v1/stream.pb.h"
@@ -80,6 +81,16 @@ std::string SeedGlb(const char* pointer, const char* value) {
   return import::JoinGlb(document, binary);
 }
 
+std::string SeedCompactPose() {
+  auto frame =
+      Parsed<v1::PoseFrame>(R"({"root":{"position":{"x":1},"orientation":{"w":1}},"scale":1,
+      "rotations":[0,0.6,0,0.8,0,0,0,1,0.5,0.5,0.5,0.5],"translations":[0,1,0]})");
+  CompactPose(
+      std::array{CompactPrecision("hips"), CompactPrecision("index_1_l"), CompactPrecision("")},
+      frame);
+  return frame.compact();
+}
+
 std::string SeedDatagram() {
   std::vector<vmc::OscMessage> messages = {{"/VMC/Ext/Blend/Val", {"Joy", 0.5F}},
                                            {"/VMC/Ext/Blend/Apply"},
@@ -105,6 +116,12 @@ void WriteSeeds(const std::string& folder) {
       "byteLength":60,"byteStride":20,"count":3,"mode":"ATTRIBUTES","filter":"EXPONENTIAL"})"));
   seed("import_reply", import::EncodeReply(import::ParseModel(test::FigureGltf(), {})));
   seed("osc", SeedDatagram());
+  seed("compact_pose", SeedCompactPose());
+  seed("overrides", R"({"bones":{"hand_l":"index_1_l","chest":"spine"},
+      "axes":{"upper_arm_l":{"side":"rotationX:1","restSide":-90}}})");
+  seed(
+      "overrides",
+      R"(<BoneAxisMap><Axis bone="upper_arm_l" side="rotationX:1" restSide="-90"/></BoneAxisMap>)");
   seed("pmx", test::FigurePmx());
   seed("recording", ToJson(Parsed<v1::Avatar>(kSeedAvatar)));
   seed("recording", R"({"frame":{"compact":"AQID","rotations":[NaN,1e-3,"Infinity"]}})");
