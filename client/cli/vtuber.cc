@@ -5,6 +5,7 @@
 #include "client/child_program/child_program.h"
 #include "client/cli/verb.h"
 #include "client/command_line/stop_signal.h"
+#include "client/rig_flags/rig_flags.h"
 #include "client/vmc/vmc_flags.h"
 #include "sinew/client.h"
 #include "sinew/import.h"
@@ -22,6 +23,7 @@ class VtuberVerb : public Command {
     flags.Add("--no-headset", &no_headset_,
               "Start no sinew-xr, as when tracking comes by --listen");
     vmc_.Declare(flags);
+    rig_flags_.Declare(flags);
     flags.Add("--server", &address_, "The daemon's address; one is started if none answers there")
         .ValueName("ADDRESS")
         .OrEnvironment("SINEW_SERVER");
@@ -80,8 +82,10 @@ class VtuberVerb : public Command {
   }
 
   absl::Status Dress(const Client& client, std::string model) const {
-    const absl::StatusOr<v1::Rig> rig =
-        client.RegisterRig(std::move(model), std::filesystem::path(model_).filename().string());
+    const absl::StatusOr<v1::RigOverrides> overrides = rig_flags_.Overrides();
+    if (!overrides.ok()) return overrides.status();
+    const absl::StatusOr<v1::Rig> rig = client.RegisterRig(
+        std::move(model), std::filesystem::path(model_).filename().string(), *overrides);
     if (!rig.ok())
       return {rig.status().code(), model_ + ": " + std::string(rig.status().message())};
     for (const std::string& warning : rig->warnings()) Warn(warning);
@@ -105,6 +109,7 @@ class VtuberVerb : public Command {
   std::string address_ = kDefaultAddress;
   std::string state_dir_;
   vmc::VmcFlags vmc_;
+  RigFlags rig_flags_;
   std::unique_ptr<ChildProgram> daemon_;
   std::unique_ptr<ChildProgram> bridge_;
 };
