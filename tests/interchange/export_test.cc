@@ -77,8 +77,16 @@ TEST_F(Export, VrmaPlaysOnAVrmWithItsFace) {
   ReadBack({"validate", vrma});
   const std::vector<Places> played = ReadBack({"vrma", vrm, vrma, "0.4", "1.8"});
   const std::vector<Places> expected = Expected(vrm);
-  for (const int i : {0, 1})
-    EXPECT_TRUE(BonesAgree(HalfTurnedPlaces(played.at(i)), expected.at(i)));
+  // A player scales the hips' travel by the ratio of their heights. The file has the height above
+  // y = 0 and the animation that above the soles, so the ratio is not quite 1.
+  const float ratio = played.at(0).at("rest_hips").y / played[0].at("animation_rest_hips").y;
+  EXPECT_NEAR(ratio, 1, 0.002F);
+  for (const int i : {0, 1}) {
+    Places shown = HalfTurnedPlaces(played.at(i));
+    const Vec3 added_travel = shown.at("hips") * (1 - (1 / ratio));
+    for (auto& [name, place] : shown) place -= added_travel;
+    EXPECT_TRUE(BonesAgree(shown, expected.at(i)));
+  }
   // Half a smile, and 20 degrees to the left.
   EXPECT_LT(glm::distance(played[1].at("face"), Vec3(0.5F, 20, 0)), 0.01F);
 }
@@ -98,7 +106,7 @@ TEST_F(Export, RigOfAnotherFormatBecomesAGlb) {
 
 TEST_F(Export, RealModelsGiveValidGlbs) {
   SKIP_WITHOUT_SHARED();
-  for (const char* rig : {"biped_rocketbox_male04.fbx", "khronos_cesiumman.glb",
+  for (const char* rig : {"biped_rocketbox_male04.fbx", "rigify_quaternius_ual.gltf",
                           "meshopt_quaternius_mannequin.glb"}) {
     EXPECT_NO_THROW(ReadBack({"validate", Solve(SharedPath("rigs") / rig, "dance.glb")})) << rig;
   }

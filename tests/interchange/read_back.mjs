@@ -5,7 +5,7 @@
 //   poses GLB RECORDING FRAME...       a pose recording applied to the model's nodes
 //   glb GLB SECONDS...                 the file's own animation
 //   bvh BVH SECONDS...
-//   vrma VRM VRMA SECONDS...           also prints the weight of "happy" and the gaze in degrees
+//   vrma VRM VRMA SECONDS...           also "happy", gaze in degrees, and both files' rest hips
 //   vmc VRM DUMP raw|normalised        what oscdump printed, applied as a receiver does
 
 import console from 'node:console';
@@ -90,7 +90,11 @@ async function vrma(model, path, ...times) {
   const [animation] = (await load(path)).userData.vrmAnimations;
   play(vrm.scene, createVRMAnimationClip(animation, vrm), times, () => {
     vrm.update(0);
-    return { face: [vrm.expressionManager.getValue('happy'), vrm.lookAt.yaw, vrm.lookAt.pitch] };
+    return {
+      face: [vrm.expressionManager.getValue('happy'), vrm.lookAt.yaw, vrm.lookAt.pitch],
+      rest_hips: vrm.humanoid.normalizedRestPose.hips.position,
+      animation_rest_hips: animation.restHipsPosition.toArray(),
+    };
   });
 }
 

@@ -78,9 +78,9 @@ v1::TrackingFrame LivelyFrame(int index) {
   TrackingFrame frame = GenerateTracking(Motion::kSwordplay, seconds);
   frame.game.origin =
       Transform{{1 + static_cast<float>(seconds), 0, -2}, Quat(Vec3(0, 2 * seconds, 0))};
-  frame.game.gaze = Quat(Vec3(0, glm::radians(20.0F), 0));
   v1::TrackingFrame message;
   ToProto(frame, message);
+  ToProto(Quat(Vec3(0, glm::radians(20.0F), 0)), *message.mutable_game()->mutable_gaze());
   v1::Expression& smile = *message.mutable_game()->add_expressions();
   smile.set_name("happy");
   smile.set_weight(0.5F);

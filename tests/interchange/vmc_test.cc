@@ -12,6 +12,7 @@
 #include "sinew/convert_geometry.h"
 #include "sinew/convert_rig.h"
 #include "sinew/import.h"
+#include "sinew/v1/avatar.pb.h"
 #include "solver/mannequin/mannequin.h"
 #include "tests/interchange/readers.h"
 #include "tests/support/files.h"
