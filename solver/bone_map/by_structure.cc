@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "solver/bone_map/by_topology.h"
@@ -110,6 +111,24 @@ bool HasMoreLegs(const Figure& figure, int root, const LimbPair& legs) {
   });
 }
 
+// Whether four more branches are about as long as the legs.
+bool HasEightLimbs(const LimbPair& arms, const LimbPair& legs, const std::vector<LimbPair>& pairs) {
+  std::set<int> knees;
+  for (const LimbPair& pair : pairs) {
+    if (pair.length > 0.7F * legs.length)
+      knees.insert({pair.fits[0].nodes[1], pair.fits[1].nodes[1]});
+  }
+  for (const LimbPair* own : {&arms, &legs}) {
+    for (const LimbFit& fit : own->fits)
+      std::erase_if(knees, [&](int node) { return std::ranges::count(fit.nodes, node) > 0; });
+  }
+  return knees.size() >= 4;
+}
+
+bool RisesAlongY(const LimbPair& arms, const LimbPair& legs) {
+  return measure::Angle(arms.start - legs.start, kUp) < Degrees(45);
+}
+
 // How like a person's these two pairs are; none if they cannot be.
 std::optional<float> BodyMerit(const Figure& figure, const LimbPair& arms, const LimbPair& legs) {
   const Skeleton& skeleton = figure.skeleton;
@@ -125,7 +144,7 @@ std::optional<float> BodyMerit(const Figure& figure, const LimbPair& arms, const
   const float skew = measure::Angle(arms.across, legs.across);
   const float ratio = arms.length / legs.length;
   // A figure that does not rise along Y may lie in a Z-up scene, but is more often an animal.
-  const float most_stoop = Degrees(measure::Angle(trunk, kUp) < Degrees(45) ? 50 : 22);
+  const float most_stoop = Degrees(RisesAlongY(arms, legs) ? 50 : 22);
   if (stoop > most_stoop || std::min(skew, kPi - skew) > Degrees(45) || ratio < 0.25F ||
       ratio > 3 || glm::length(trunk) < 0.15F * legs.length ||
       std::min(arms.length, legs.length) < 0.35F * glm::length(trunk)) {
@@ -188,6 +207,9 @@ void MapLimbsByStructure(const Figure& figure, float min_length, BoneMap& map) {
     }
   }
   if (!best || HasMoreLegs(figure, root, *best_legs)) return;
+  // Seen from above, a spider's front and hind legs pass for a person's limbs.
+  if (!RisesAlongY(*best_arms, *best_legs) && HasEightLimbs(*best_arms, *best_legs, all_legs))
+    return;
   OfferPair(figure.skeleton, LimbKind::kArm, *best_arms, map);
   OfferPair(figure.skeleton, LimbKind::kLeg, *best_legs, map);
 }

@@ -10,9 +10,9 @@
 namespace sinew {
 namespace {
 
-bool IsCanonicalAncestor(Bone ancestor, Bone bone) {
-  for (std::optional<Bone> above = ParentBone(bone); above; above = ParentBone(*above)) {
-    if (above == ancestor) return true;
+bool IsCanonicalAncestor(Bone upper, Bone lower) {
+  for (std::optional<Bone> above = ParentBone(lower); above; above = ParentBone(*above)) {
+    if (above == upper) return true;
   }
   return false;
 }

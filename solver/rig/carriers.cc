@@ -25,9 +25,9 @@ struct Span {
   Vec3 end;
 };
 
-bool HoldsMappedBone(const Skeleton& skeleton, const BoneMap& map, int node) {
+bool HoldsMappedBone(const Skeleton& skeleton, const BoneMap& map, int top) {
   return std::ranges::any_of(map.nodes(),
-                             [&](int mapped) { return skeleton.IsAtOrAbove(node, mapped); });
+                             [&](int node) { return skeleton.IsAtOrAbove(top, node); });
 }
 
 // The limb bone for which a node outside that bone deforms the mesh.
