@@ -16,7 +16,7 @@ namespace sinew::measure {
 inline constexpr Vec3 kRightward{1, 0, 0};
 inline constexpr Vec3 kAhead{0, 0, -1};
 
-constexpr Vec3 Outward(Side side) { return {side == kLeft ? -1 : 1, 0, 0}; }
+constexpr Vec3 OutwardAxis(Side side) { return {side == kLeft ? -1 : 1, 0, 0}; }
 
 inline float Angle(const Vec3& a, const Vec3& b) {
   const Vec3 unit_a = UnitOr(a, Vec3(0));

@@ -10,7 +10,7 @@ using measure::AngleAbout;
 using measure::Arc;
 using measure::kAhead;
 using measure::kRightward;
-using measure::Outward;
+using measure::OutwardAxis;
 
 // Lays a limb's upper segment along `along`, rolled so that the lower one folds towards `fold`.
 Quat StraightenUpperSegment(const Vec3& upper, const Vec3& lower, const Vec3& along,
@@ -45,7 +45,7 @@ Quat StraightenHand(const JointPlaces& places, const BoneMap& map, Side side, Qu
     along += knuckles.back();
   }
   if (knuckles.size() < 2 || !map.Has(OnSide(Bone::kHandL, side))) return turn;
-  const Vec3 out = Outward(side);
+  const Vec3 out = OutwardAxis(side);
   if (Angle(turn * along, out) > Degrees(15)) turn = Arc(turn * along, out) * turn;
   const float roll = AngleAbout(out, turn * (knuckles.front() - knuckles.back()), kAhead);
   return std::abs(roll) > Degrees(20) ? glm::angleAxis(roll, out) * turn : turn;
@@ -63,7 +63,7 @@ void StraightenFingers(const JointPlaces& places, const BoneMap& map, Side side,
       // A last joint keeps its modelled bend: where it ends is only estimated.
       if (map.Has(bone) && finger != Finger::kThumb && !is_last) {
         const Vec3 segment = places.joint[FingerBone(side, finger, joint + 1)] - places.joint[bone];
-        turn = Arc(turn * segment, Outward(side)) * turn;
+        turn = Arc(turn * segment, OutwardAxis(side)) * turn;
       }
       turns[bone] = turn;
     }
@@ -105,7 +105,7 @@ PerBone<Quat> Straighten(const JointPlaces& places, const BoneMap& map, bool has
   }
   for (const Side side : kSides) {
     turns[OnSide(Bone::kShoulderL, side)] = turns[girdle];
-    StraightenLimb(places, OnSide(Bone::kUpperArmL, side), Outward(side), kAhead, turns);
+    StraightenLimb(places, OnSide(Bone::kUpperArmL, side), OutwardAxis(side), kAhead, turns);
     turns[OnSide(Bone::kHandL, side)] =
         StraightenHand(places, map, side, turns[OnSide(Bone::kForearmL, side)]);
     StraightenFingers(places, map, side, turns);

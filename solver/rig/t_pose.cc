@@ -110,7 +110,7 @@ void PlaceAbsentFingers(const JointPlaces& scene, Side side, float size, TPose& 
                                                          {0.08F, 0, 0.035F}}};
   constexpr std::array<float, kJointsPerFinger> kSegments = {0.04F, 0.027F, 0.023F};
   Humanoid& body = pose.humanoid;
-  const Vec3 mirror(measure::Outward(side).x, 1, 1);
+  const Vec3 mirror(measure::OutwardAxis(side).x, 1, 1);
   for (int finger = 0; finger < kFingerCount; ++finger) {
     Vec3 along = mirror * (finger == 0 ? glm::normalize(Vec3(1, -0.3F, -0.9F)) : Vec3(1, 0, 0));
     Vec3 next = body.position[OnSide(Bone::kHandL, side)] + size * mirror * kKnuckles[finger];
@@ -150,7 +150,8 @@ void PlaceAbsentBones(const Model& model, const JointPlaces& scene, TPose& pose)
   }
   for (const Side side : kSides) {
     const Bone eye = OnSide(Bone::kEyeL, side);
-    if (!body.present[eye]) body.position[eye] = body.eyes + 0.032F * size * measure::Outward(side);
+    if (!body.present[eye])
+      body.position[eye] = body.eyes + 0.032F * size * measure::OutwardAxis(side);
     const Bone toe = OnSide(Bone::kToeL, side);
     const Vec3 ankle = body.position[OnSide(Bone::kFootL, side)];
     if (!body.present[toe]) {

@@ -27,25 +27,25 @@ bool HangsFromShoulder(Bone bone) {
 
 Quat NeutralTurn(Bone bone) {
   if (!HangsFromShoulder(bone)) return kNoRotation;
-  return measure::Arc(measure::Outward(*SideOf(bone)), -kUp);
+  return measure::Arc(measure::OutwardAxis(*SideOf(bone)), -kUp);
 }
 
 NeutralRoles ThumbRoles(const Humanoid& humanoid, Side side) {
   const Vec3 span = humanoid.position[FingerBone(side, Finger::kThumb, 2)] -
                     humanoid.position[FingerBone(side, Finger::kThumb, 0)];
   const Vec3 along = UnitOr(NeutralTurn(OnSide(Bone::kHandL, side)) * span, -kUp);
-  const Vec3 over_palm = -measure::kAhead - measure::Outward(side);
+  const Vec3 over_palm = -measure::kAhead - measure::OutwardAxis(side);
   const Vec3 bend = UnitOr(glm::cross(along, over_palm), measure::AnyAcross(along));
-  const Vec3 lengthwise = along * measure::Outward(side).x;
+  const Vec3 lengthwise = along * measure::OutwardAxis(side).x;
   const Vec3 spread = glm::cross(bend, lengthwise);
-  return {{{-kUp * measure::Outward(side).x, spread, -bend, bend, lengthwise}},
+  return {{{-kUp * measure::OutwardAxis(side).x, spread, -bend, bend, lengthwise}},
           {Role::kSide, Role::kBend, Role::kTwist}};
 }
 
 NeutralRoles RolesOf(const Humanoid& humanoid, Bone bone) {
   using enum Role;
   const Side side = SideOf(bone).value_or(kLeft);
-  const float out = measure::Outward(side).x;
+  const float out = measure::OutwardAxis(side).x;
   const Vec3 yaw = -out * kUp;
   const Vec3 raise = -out * measure::kAhead;
   const Vec3 swing = measure::kRightward;  // Takes what hangs ahead.

@@ -59,7 +59,7 @@ Quat RestCorrection(const Rig& rig, Bone bone, float weight) {
   const bool in_arm = bone >= Bone::kUpperArmL && bone <= Bone::kForearmR;
   const bool in_leg = bone >= Bone::kUpperLegL && bone <= Bone::kLowerLegR;
   if (!in_arm && !in_leg) return kNoRotation;
-  const Vec3 in_t_pose = in_arm ? measure::Outward(*SideOf(bone)) : -kUp;
+  const Vec3 in_t_pose = in_arm ? measure::OutwardAxis(*SideOf(bone)) : -kUp;
   return measure::Arc(rig.measured().semantics.bind_turn[bone] * in_t_pose, -kUp,
                       std::clamp(weight, 0.0F, 1.0F));
 }
