@@ -35,7 +35,7 @@ struct Held {
   float sway = 0;
 };
 
-struct TPose {
+struct HeldTPose {
   bool Seen(const Held& device) const { return device.count > 0 && 2 * device.count >= head.count; }
 
   Held head;
@@ -43,8 +43,8 @@ struct TPose {
   std::array<Held, kTrackerCount> trackers;
 };
 
-TPose Average(std::span<const TrackingFrame> frames, const AvatarSettings& settings) {
-  TPose held;
+HeldTPose Average(std::span<const TrackingFrame> frames, const AvatarSettings& settings) {
+  HeldTPose held;
   for (const TrackingFrame& frame : frames) {
     const Sources sources = ChooseSources(frame, settings.hands);
     held.head.Add(sources.head);
@@ -65,7 +65,7 @@ absl::Status CheckHead(const Held& head) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<float> MeasureSpan(const TPose& held) {
+absl::StatusOr<float> MeasureSpan(const HeldTPose& held) {
   const Transform body_from_tracking =
       Inverse({held.head.pose.position, YawOf(held.head.pose.orientation)});
   std::array<Vec3, 2> wrists{};
@@ -114,7 +114,8 @@ Vec3 JointFor(Tracker role, const Vec3& place, const Humanoid& humanoid) {
   return joint;
 }
 
-absl::Status MountTrackers(const TPose& held, const Humanoid& humanoid, Calibration& calibration) {
+absl::Status MountTrackers(const HeldTPose& held, const Humanoid& humanoid,
+                           Calibration& calibration) {
   const float height = calibration.eye_height.value_or(1);
   const Transform tracking_from_body{
       Level(held.head.pose.position) + kUp * calibration.floor_height,
@@ -145,7 +146,7 @@ absl::StatusOr<Calibration> CalibrateFromTPose(std::span<const TrackingFrame> fr
                                                const TypedSizes& typed) {
   const Calibration as_typed{typed.eye_height, typed.wrist_span, typed.floor_height.value_or(0)};
   if (absl::Status status = Validate({.calibration = as_typed}); !status.ok()) return status;
-  const TPose held = Average(frames, config.settings);
+  const HeldTPose held = Average(frames, config.settings);
   if (absl::Status status = CheckHead(held.head); !status.ok()) return status;
   const absl::StatusOr<float> span = typed.wrist_span ? *typed.wrist_span : MeasureSpan(held);
   if (!span.ok()) return span.status();
@@ -165,7 +166,7 @@ absl::StatusOr<Calibration> CalibrateFromTPose(std::span<const TrackingFrame> fr
       calibration.floor_height = std::abs(eyes - by_span) > kFloorDoubt ? eyes - by_span : 0;
     }
     calibration.eye_height = typed.eye_height.value_or(eyes - calibration.floor_height);
-    const absl::Status status = MountTrackers(held, rig.measured().humanoid, calibration);
+    absl::Status status = MountTrackers(held, rig.measured().humanoid, calibration);
     if (!status.ok()) return status;
   }
   if (absl::Status status = Validate({.calibration = calibration}); !status.ok()) return status;

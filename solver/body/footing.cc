@@ -10,14 +10,17 @@ constexpr float kLeastGap = 0.12F;
 constexpr float kFootLength = 0.16F;  // From ankle to toe.
 constexpr float kLongestLead = 0.42F;
 constexpr float kSwingRate = 22;  // How quickly a freely swinging foot follows, per second.
-constexpr float kReleaseSwing = 0.15F;
+constexpr float kGreatestAcceleration = 40;
+constexpr float kGreatestLiftAcceleration = 25;
+
+// A foot is released when the proposal swings it this much and wants it this far away.
+constexpr float kReleaseSwing = 0.21F;
 constexpr float kReleaseDistance = 0.05F;
-constexpr float kLeastSwing = 0.3F;
-constexpr float kEaseSeconds = 0.08F;
-constexpr float kLongestSwingSeconds = 0.5F;
-constexpr float kShortestSwingSeconds = 0.15F;
 constexpr float kPlantSwing = 0.1F;
-constexpr float kGreatestAcceleration = 70;
+constexpr float kLeastSwing = 0.7F;  // Once released, it steps briskly however unsure the proposal.
+constexpr float kShortestSwingSeconds = 0.15F;
+constexpr float kLongestSwingSeconds = 0.5F;  // If the other foot is waiting.
+constexpr float kEaseSeconds = 0.1F;
 constexpr float kClearance = 0.025F;
 constexpr float kHeldUp = 0.07F;  // A foot that is wished this high is lifted, moving or not.
 
@@ -49,11 +52,11 @@ Footing::Frame Footing::Plan(const Targets& targets, const Proposal& proposal,
   const auto& [left, right] = proposal.feet;
   const float lower = std::max(0.0F, std::min(left.toe.y, right.toe.y));
   const float hips = body.position[Bone::kHips].y - targets.ground[kLeft].height;
-  frame.unweighted = std::max(Ramp(lower, 0.04F, 0.04F + 0.06F), Ramp(hips / leg, 0.4F, 0.3F));
+  frame.unweighted = std::max(Ramp(lower, 0.04F, 0.1F), Ramp(hips / leg, 0.4F, 0.3F));
 
   // Feet that are wished to stay under a moving body must land ahead of it.
   const float both_swing = std::min(left.swing, right.swing) * (1 - frame.unweighted);
-  const float lead_share = Lerp(1, std::min(1.0F, 1.5F * both_swing), proposal.steps_itself);
+  const float lead_share = Lerp(1, std::min(1.0F, 2 * both_swing), proposal.steps_itself);
   const float lead_seconds = StepSeconds(Length(frame.velocity) / leg) / 2;
   const Vec3 lead = NoLongerThan(frame.velocity * lead_seconds, kLongestLead * leg) * lead_share;
   for (const Side side : kSides) {
@@ -121,7 +124,7 @@ void Footing::StartStep(const Frame& frame) {
     const Foot& foot = feet_[side];
     if (foot.step_phase < 0.92F || foot.released) return;
     const Wish& wish = frame.wishes[side];
-    const float distance = Length(wish.place - foot.place) / (0.2F * frame.leg_length);
+    const float distance = Length(wish.place - foot.place) / (kStepDistance * frame.leg_length);
     const float turned = Length(wish.facing - foot.facing) / kStepAngle;
     urge[side] = foot.stepping() ? 0 : std::sqrt(Square(distance) + Square(turned));
   }
@@ -141,7 +144,12 @@ float Footing::Advance(Side side, const Frame& frame) {
       kSwingRate * std::max(wish.swing, kLeastSwing) * Ramp(foot.freedom, 0.2F, 1) * frame.seconds;
   float share = pull / (1 + pull);
   const float clearance = kClearance * Ramp(frame.unweighted, 1, 0.3F);
-  float height = std::max(wish.height, clearance) * Ramp(foot.freedom, 0, 1);
+  const float lift = std::max(wish.height, clearance) * Ramp(foot.freedom, 0, 1);
+  foot.lift = std::max(0.0F, foot.lift + foot.lift_inertia
+                                             .Step(kUp * (lift - foot.lift), frame.seconds, 4,
+                                                   kGreatestLiftAcceleration)
+                                             .y);
+  float height = foot.lift;
   Vec3 goal = wish.place;
   if (foot.stepping()) {
     const float done = StepProgress(foot.step_phase);

@@ -6,6 +6,7 @@
 #include "solver/body/proportions.h"
 #include "solver/body/proposal.h"
 #include "solver/input/targets.h"
+#include "solver/math/inertia.h"
 
 namespace sinew {
 
@@ -43,6 +44,8 @@ class Footing {
     bool released = false;
     float state_seconds = 0;  // Since it was last released or planted.
     float freedom = 0;        // Eases between 0 and 1 as that changes.
+    float lift = 0;           // In leg lengths.
+    Inertia lift_inertia;
   };
   struct Wish {
     Vec3 place;

@@ -6,7 +6,9 @@ namespace sinew {
 namespace {
 
 constexpr float kMostHeelLift = Degrees(55);
-constexpr float kKneeRadius = 0.06F;  // In leg lengths.
+constexpr float kKneeRadius = 0.06F;    // In leg lengths.
+constexpr float kFastestKneeTurn = 12;  // Radians a second.
+constexpr float kGreatestKneeAcceleration = 160;
 
 // How much of a leg's length to use. Near full stretch a knee snaps for a small move of the foot,
 // so the foot gives first: a little if it is planted, and more in the air.
@@ -64,8 +66,9 @@ Vec3 BesideHip(Side side, const Vec3& ankle, const Vec3& hip, const Limb& leg, c
 }
 
 // Keeps a knee out of the ground, as in kneeling: the thigh swings up, and the foot is drawn along
-// the floor. A leg that would then bend backwards lies straight.
-void Kneel(const Limb& leg, float lowest, const Vec3& outward, LimbCircle& circle, Vec3& pole) {
+// the floor. A leg that would then bend backwards lies straight. Returns the new ankle.
+Vec3 Kneel(const Limb& leg, float lowest, const Vec3& outward, const LimbCircle& circle,
+           Vec3& pole) {
   const Vec3 hip = circle.root;
   const Vec3 knee = circle.Middle(pole);
   const float drop = Clamp(hip.y - lowest, -leg.upper, leg.upper);
@@ -85,19 +88,14 @@ void Kneel(const Limb& leg, float lowest, const Vec3& outward, LimbCircle& circl
       std::min(0.0F, glm::dot(bend, before)) * Ramp(Length(ankle - hip) / leg.length(), 0.5F, 0.8F);
   pole = UnitOr(bend + before * (0.05F * leg.upper - backwards), before);
   const float straighten = Ramp(backwards, 0, -0.1F * leg.upper);
-  circle = LimbCircle(leg, hip, Lerp(ankle, hip + axis * leg.length(), straighten));
+  return Lerp(ankle, hip + axis * leg.length(), straighten);
 }
 
-}  // namespace
-
-void SolveLeg(Side side, const Foothold& hold, const Vec3& knee_nudge, const Targets& targets,
-              const Proportions& rig, BodyPose& body) {
+// The ankle's place and the foot's turn.
+Transform PlaceFoot(Side side, const Foothold& hold, const Vec3& hip, const Targets& targets,
+                    const Proportions& rig, const BodyPose& body) {
   const Limb& leg = rig.legs[side];
-  const Ground& ground = targets.ground[side];
   const Vec3& toe_from_ankle = rig.offset[OnSide(Bone::kToeL, side)];
-  const Vec3 hip = body.position[Bone::kHips] +
-                   body.turn[Bone::kHips] * rig.offset[OnSide(Bone::kUpperLegL, side)];
-
   const Vec3 lever = -(hold.turn * toe_from_ankle);
   const Vec3 reach = hip - (hold.toe + lever);
   const float distance = Length(reach);
@@ -112,14 +110,58 @@ void SolveLeg(Side side, const Foothold& hold, const Vec3& knee_nudge, const Tar
   const Target& tracker = targets.tracker(Tracker::kLeftFoot, side);
   if (tracker.present()) foot = Blend(foot, tracker.pose(), tracker.weight());
   const float tolerance = 0.012F * leg.length() * tracker.weight();
-  foot.position.y += std::max(0.0F, Clearance(foot, side, ground, rig) - tolerance);
+  foot.position.y += std::max(0.0F, Clearance(foot, side, targets.ground[side], rig) - tolerance);
+  return foot;
+}
+
+}  // namespace
+
+void Leg::Follow(const Vec3& pole, const Vec3& kneeling, float seconds, float agility,
+                 float length) {
+  if (pole_ == Vec3(0)) {
+    pole_ = pole;
+    kneeling_ = kneeling;
+  }
+  pole_ += pole_inertia_.Step(pole - pole_, seconds, kFastestKneeTurn * agility,
+                              kGreatestKneeAcceleration * agility);
+  pole_lag_ = pole_ - pole;
+  kneeling_ += kneeling_inertia_.Step(kneeling - kneeling_, seconds, 3 * length, 40 * length);
+}
+
+void Leg::Apply(const Carry& carry) {
+  for (Vec3* direction :
+       {&pole_, &pole_inertia_.velocity, &kneeling_, &kneeling_inertia_.velocity}) {
+    *direction = carry.Direction(*direction);
+  }
+}
+
+void Leg::Solve(const Goal& goal, std::optional<float> seconds, const Targets& targets,
+                const Proportions& rig, BodyPose& body) {
+  const Side side = goal.side;
+  const Limb& leg = rig.legs[side];
+  const Ground& ground = targets.ground[side];
+  const Vec3& toe_from_ankle = rig.offset[OnSide(Bone::kToeL, side)];
+  const Vec3 hip = body.position[Bone::kHips] +
+                   body.turn[Bone::kHips] * rig.offset[OnSide(Bone::kUpperLegL, side)];
+  const Transform foot = PlaceFoot(side, goal.hold, hip, targets, rig, body);
 
   LimbCircle circle(leg, hip, foot.position);
-  Vec3 pole = KneePole(side, circle, foot.orientation, knee_nudge, targets, body);
-  const float lowest_knee = ground.height + kKneeRadius * leg.length() * (1 - 3 * tracker.weight());
+  Vec3 pole = KneePole(side, circle, foot.orientation, goal.knee, targets, body);
+  const float tracked = targets.tracker(Tracker::kLeftFoot, side).weight();
+  const float lowest_knee = ground.height + kKneeRadius * leg.length() * (1 - 3 * tracked);
+  Vec3 kneeling{0};
   if (circle.Middle(pole).y < lowest_knee) {
-    Kneel(leg, lowest_knee, AxisX(body.turn[Bone::kHips]) * Outward(side), circle, pole);
+    kneeling =
+        Kneel(leg, lowest_knee, AxisX(body.turn[Bone::kHips]) * Outward(side), circle, pole) -
+        circle.end();
   }
+  if (seconds) Follow(pole, kneeling, *seconds, 1 + 2 * tracked, leg.length());
+  if (glm::dot(kneeling_, kneeling_) > 1e-10F) {
+    circle =
+        LimbCircle(leg, hip, circle.end() + Level(kneeling_) + kUp * std::max(0.0F, kneeling_.y));
+  }
+  pole = UnitOr(Perpendicular(pole + pole_lag_, circle.axis), pole);
+
   const UpperBoneAxes axes(circle, leg, pole);
   const Quat thigh = FromAxes(glm::cross(axes.along, axes.outer), -axes.along, -axes.outer);
   const Quat shin = thigh * Quat(axes.cos_half_flexion, -axes.sin_half_flexion, 0, 0);

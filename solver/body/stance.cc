@@ -1,7 +1,6 @@
 #include "solver/body/stance.h"
 
 #include "solver/body/layering.h"
-#include "solver/body/legs.h"
 
 namespace sinew {
 
@@ -13,7 +12,8 @@ void Stance::Solve(const Targets& targets, bool use_prior, const BasePose* base,
 
   holds_ = footing_.Update(targets, proposal_, rig, body);
   for (const Side side : kSides) {
-    SolveLeg(side, holds_[side], proposal_.feet[side].knee, targets, rig, body);
+    legs_[side].Solve({side, holds_[side], proposal_.feet[side].knee}, targets.seconds, targets,
+                      rig, body);
     if (targets.tracker(Tracker::kLeftFoot, side).weight() == 1) {
       footing_.Displace(side, body.position[OnSide(Bone::kToeL, side)]);
     }
@@ -22,13 +22,16 @@ void Stance::Solve(const Targets& targets, bool use_prior, const BasePose* base,
 
 void Stance::SolveLegAgain(Side side, const Vec3& knee, const Targets& targets,
                            const Proportions& rig, BodyPose& body) const {
-  SolveLeg(side, holds_[side], proposal_.feet[side].knee + knee, targets, rig, body);
+  Leg leg = legs_[side];
+  leg.Solve({side, holds_[side], proposal_.feet[side].knee + knee}, std::nullopt, targets, rig,
+            body);
 }
 
 void Stance::Apply(const Carry& carry, const Proportions& rig) {
   proposer_.Apply(carry, rig);
   trunk_.Apply(carry);
   footing_.Apply(carry);
+  for (Leg& leg : legs_) leg.Apply(carry);
 }
 
 }  // namespace sinew

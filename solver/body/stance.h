@@ -2,6 +2,7 @@
 #define SINEW_SOLVER_BODY_STANCE_H_
 
 #include "solver/body/footing.h"
+#include "solver/body/legs.h"
 #include "solver/body/proposer.h"
 #include "solver/body/trunk.h"
 
@@ -26,6 +27,7 @@ class Stance {
   Proposer proposer_;
   Trunk trunk_;
   Footing footing_;
+  std::array<Leg, 2> legs_;
   Proposal proposal_;
   std::array<Foothold, 2> holds_;
 };

@@ -67,7 +67,7 @@ void ChooseTurns(const Targets& targets, const Proposal& proposal, const Proport
   body.turn[Bone::kHips] = pelvis;
   Bone bone = Bone::kSpine;
   for (const float share : rig.spine_share) {
-    body.turn[bone] = share == 1 ? chest : share == 0 ? waist : Nlerp(waist, chest, share);
+    body.turn[bone] = share < 0 ? pelvis : Nlerp(waist, chest, share);
     bone = Above(bone);
   }
   body.turn[Bone::kNeck] = neck;

@@ -83,27 +83,27 @@ void Multiply(const DenseLayer& layer, const float* in, DenseOutput mode, float*
   for (int row = 0; row < layer.outputs; row += 4 * lanes) {
     const DenseLayer::Line* lines = &layer.lines[row / kDenseBlock * layer.inputs / 2];
     // Scalable vectors cannot be held in arrays.
-    auto sum0 = hn::Zero(Sums());
-    auto sum1 = sum0;
-    auto sum2 = sum0;
-    auto sum3 = sum0;
-    auto spare0 = sum0;
-    auto spare1 = sum0;
-    auto spare2 = sum0;
-    auto spare3 = sum0;
+    auto sum_a = hn::Zero(Sums());
+    auto sum_b = sum_a;
+    auto sum_c = sum_a;
+    auto sum_d = sum_a;
+    auto spare_a = sum_a;
+    auto spare_b = sum_a;
+    auto spare_c = sum_a;
+    auto spare_d = sum_a;
     for (int i = 0; i < sparse.count; ++i) {
       const auto pair = hn::BitCast(Pairs(), hn::Set(Sums(), sparse.pairs[i]));
       const std::int8_t* weights = &lines[sparse.places[i]].weights[row % kDenseBlock * 2];
-      Accumulate(weights, pair, sum0, spare0);
-      Accumulate(weights + 2 * lanes, pair, sum1, spare1);
-      Accumulate(weights + 4 * lanes, pair, sum2, spare2);
-      Accumulate(weights + 6 * lanes, pair, sum3, spare3);
+      Accumulate(weights, pair, sum_a, spare_a);
+      Accumulate(weights + 2 * lanes, pair, sum_b, spare_b);
+      Accumulate(weights + 4 * lanes, pair, sum_c, spare_c);
+      Accumulate(weights + 6 * lanes, pair, sum_d, spare_d);
     }
-    Finish(layer, row, hn::RearrangeToOddPlusEven(sum0, spare0), sparse.step, mode, out);
-    Finish(layer, row + lanes, hn::RearrangeToOddPlusEven(sum1, spare1), sparse.step, mode, out);
-    Finish(layer, row + 2 * lanes, hn::RearrangeToOddPlusEven(sum2, spare2), sparse.step, mode,
+    Finish(layer, row, hn::RearrangeToOddPlusEven(sum_a, spare_a), sparse.step, mode, out);
+    Finish(layer, row + lanes, hn::RearrangeToOddPlusEven(sum_b, spare_b), sparse.step, mode, out);
+    Finish(layer, row + 2 * lanes, hn::RearrangeToOddPlusEven(sum_c, spare_c), sparse.step, mode,
            out);
-    Finish(layer, row + 3 * lanes, hn::RearrangeToOddPlusEven(sum3, spare3), sparse.step, mode,
+    Finish(layer, row + 3 * lanes, hn::RearrangeToOddPlusEven(sum_d, spare_d), sparse.step, mode,
            out);
   }
 }

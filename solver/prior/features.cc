@@ -3,9 +3,9 @@
 namespace sinew {
 namespace {
 
-constexpr int kLastHand = 2;
-constexpr int kChest = 4;
-constexpr int kWeightsStart = 102;
+constexpr std::size_t kLastHand = 2;
+constexpr std::size_t kChest = 4;
+constexpr std::size_t kWeightsStart = 102;
 // Far past anything in training. A device that leaps across the room must not fling the body.
 constexpr float kLargestFeature = 12;
 
@@ -58,7 +58,7 @@ Quat FeatureExtractor::Describe(const PriorDevices& devices, float seconds, Feat
   was.pose = devices[0].pose;
 
   std::fill(writer.next, features.data() + features.size(), 0.0F);
-  for (int i = 1; i < static_cast<int>(devices.size()); ++i) {
+  for (std::size_t i = 1; i < devices.size(); ++i) {
     const auto& [position, turn] = devices[i].pose;
     History& history = history_[i];
     writer.weight = features[kWeightsStart + i - 1] = devices[i].weight;
