@@ -8,7 +8,7 @@ namespace {
 constexpr float kForearmRollShare = 0.7F;
 constexpr float kMostRoll = Degrees(235);  // Past it, the hand is taken to have come the other way.
 constexpr float kFastestSwivel = 9;        // Radians a second.
-constexpr float kGreatestSwivelAcceleration = 220;
+constexpr float kGreatestSwivelAcceleration = 160;
 
 // A hand that hangs loosely, with its palm to the thigh.
 Transform RestingHand(Side side, const Proportions& rig, const BodyPose& body) {
@@ -24,6 +24,14 @@ Transform RestingHand(Side side, const Proportions& rig, const BodyPose& body) {
   const Quat arm_down{0.76604F, 0, 0, -0.64279F * out};  // 80 degrees.
   const Quat turn = chest * arm_down;
   return {shoulder + direction * (0.95F * length), Swing(AxisX(turn) * out, direction) * turn};
+}
+
+// When the shoulder has given all that it can, the wrist falls up to 3 mm short, so that the elbow
+// straightens gradually and does not snap.
+Vec3 Unsnapped(const Vec3& wrist, const Vec3& shoulder, const Limb& arm) {
+  const float distance = Length(wrist - shoulder);
+  const float eased = SoftLimit(distance, 0.982F * arm.length(), 0.9998F * arm.length());
+  return eased < distance ? Lerp(shoulder, wrist, eased / distance) : wrist;
 }
 
 // A unit swivel, no further than about 110 degrees from the natural one. A wish for the far side
@@ -53,7 +61,8 @@ ArmGoal Arm::Aim(Side side, const Targets& targets, const Proposal& proposal,
                  const Proportions& rig, BodyPose& body) {
   const Target& target = targets.hands[side];
   ArmGoal goal{.hand = target.pose()};
-  if (targets.reach_scale != 1 && targets.hand_sources[side] != HandSource::kPin) {
+  const bool pinned = targets.hand_sources[side] == HandSource::kPin;
+  if (targets.reach_scale != 1 && !pinned) {
     const Vec3 shoulder = body.position[OnSide(Bone::kShoulderL, side)] +
                           body.turn[Bone::kUpperChest] * rig.offset[OnSide(Bone::kUpperArmL, side)];
     goal.hand.position = Lerp(shoulder, goal.hand.position, targets.reach_scale);
@@ -62,6 +71,9 @@ ArmGoal Arm::Aim(Side side, const Targets& targets, const Proposal& proposal,
     goal.hand = Blend(RestingHand(side, rig, body), goal.hand, target.weight());
   }
   SolveShoulder(side, goal.hand.position, rig, body);
+  if (!pinned)
+    goal.hand.position = Unsnapped(goal.hand.position,
+                                   body.position[OnSide(Bone::kUpperArmL, side)], rig.arms[side]);
 
   const ElbowCircle circle(side, goal.hand.position, rig, body);
   Vec3 wish =

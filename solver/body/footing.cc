@@ -110,7 +110,8 @@ void Footing::ReleaseOrPlant(Side side, const Frame& frame) {
     const bool wanted =
         (wish.swing > kReleaseSwing && distance > kReleaseDistance) || wish.height > kHeldUp;
     const bool others_first = other_wish.swing * other_distance > wish.swing * distance;
-    released = wanted && (unweighted || !(other.released || other.stepping() || others_first));
+    released = wanted && !foot.stepping() &&
+               (unweighted || !(other.released || other.stepping() || others_first));
   }
   if (released != foot.released) foot.state_seconds = 0;
   foot.released = released;
@@ -151,7 +152,8 @@ float Footing::Advance(Side side, const Frame& frame) {
                                              .y);
   float height = foot.lift;
   Vec3 goal = wish.place;
-  if (foot.stepping()) {
+  const bool stepping = foot.stepping();
+  if (stepping) {
     const float done = StepProgress(foot.step_phase);
     foot.step_phase = std::min(1.0F, foot.step_phase + frame.seconds / foot.step_seconds);
     share = std::max(share, (StepProgress(foot.step_phase) - done) / std::max(1 - done, 1e-6F));
@@ -159,11 +161,14 @@ float Footing::Advance(Side side, const Frame& frame) {
     height =
         std::max(height, foot.step_height * Ramp(std::abs(foot.step_phase - 0.5F), 0.5F, 0.08F));
   }
-  // A released foot gathers speed; it does not leap.
-  const Vec3 move = (goal - foot.place) * share;
-  const float fastest = foot.speed + kGreatestAcceleration * frame.leg_length * frame.seconds;
-  foot.place += NoLongerThan(move, fastest * frame.seconds);
-  if (frame.seconds > 0) foot.speed = std::min(fastest, Length(move) / frame.seconds);
+  Vec3 move = (goal - foot.place) * share;
+  if (!stepping) {
+    // A released foot gathers speed; it does not leap.
+    const float fastest = foot.speed + kGreatestAcceleration * frame.leg_length * frame.seconds;
+    move = NoLongerThan(move, fastest * frame.seconds);
+  }
+  foot.place += move;
+  if (frame.seconds > 0) foot.speed = Length(move) / frame.seconds;
 
   // A planted foot that is wrung too far pivots on its ball.
   const float wrung = Ramp(Length(wish.facing - foot.facing), 0.75F, 1.3F);

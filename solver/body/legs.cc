@@ -6,9 +6,9 @@ namespace sinew {
 namespace {
 
 constexpr float kMostHeelLift = Degrees(55);
-constexpr float kKneeRadius = 0.06F;    // In leg lengths.
-constexpr float kFastestKneeTurn = 12;  // Radians a second.
-constexpr float kGreatestKneeAcceleration = 160;
+constexpr float kKneeRadius = 0.06F;   // In leg lengths.
+constexpr float kFastestKneeTurn = 7;  // Radians a second.
+constexpr float kGreatestKneeAcceleration = 120;
 
 // How much of a leg's length to use. Near full stretch a knee snaps for a small move of the foot,
 // so the foot gives first: a little if it is planted, and more in the air.
@@ -91,6 +91,21 @@ Vec3 Kneel(const Limb& leg, float lowest, const Vec3& outward, const LimbCircle&
   return Lerp(ankle, hip + axis * leg.length(), straighten);
 }
 
+// Swivels a knee that is under `lowest` up to it, on the side where it is. Returns whether it did.
+bool SwivelKneeUp(const LimbCircle& circle, float lowest, Vec3& pole) {
+  if (circle.Middle(pole).y >= lowest) return false;
+  const Vec3 rising = Perpendicular(kUp, circle.axis);
+  const float span = Length(rising) * circle.radius;
+  // A leg that is nearly straight or upright would have to swivel far to gain little.
+  lowest -= 0.1F * circle.distance * Ramp(span / circle.distance, 0.12F, 0.02F);
+  if (span < 1e-4F || circle.Middle(pole).y >= lowest) return false;
+  const Vec3 top = UnitOr(rising, pole);
+  const Vec3 across = glm::cross(circle.axis, top);
+  const float up = Clamp((lowest - circle.centre().y) / span, -1, 0.7F);
+  pole = top * up + across * std::copysign(std::sqrt(1 - Square(up)), glm::dot(pole, across));
+  return true;
+}
+
 // The ankle's place and the foot's turn.
 Transform PlaceFoot(Side side, const Foothold& hold, const Vec3& hip, const Targets& targets,
                     const Proportions& rig, const BodyPose& body) {
@@ -161,6 +176,7 @@ void Leg::Solve(const Goal& goal, std::optional<float> seconds, const Targets& t
         LimbCircle(leg, hip, circle.end() + Level(kneeling_) + kUp * std::max(0.0F, kneeling_.y));
   }
   pole = UnitOr(Perpendicular(pole + pole_lag_, circle.axis), pole);
+  if (SwivelKneeUp(circle, lowest_knee - 0.6F * kKneeRadius * leg.length(), pole)) pole_ = pole;
 
   const UpperBoneAxes axes(circle, leg, pole);
   const Quat thigh = FromAxes(glm::cross(axes.along, axes.outer), -axes.along, -axes.outer);

@@ -9,7 +9,7 @@ namespace sinew {
 // How much nearer to its hand a shoulder should come. Near full reach an elbow moves without bound
 // for a small move of the hand, so the shoulder gives before the arm is quite straight.
 inline float ReachStrain(float distance, const Limb& arm) {
-  return distance - SoftLimit(distance, 0.94F * arm.length(), 0.994F * arm.length());
+  return distance - SoftLimit(distance, 0.935F * arm.length(), 0.99F * arm.length());
 }
 
 // Turns the clavicle to follow a reach to `wrist`, and places the upper arm's joint.

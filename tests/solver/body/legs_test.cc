@@ -111,7 +111,7 @@ TEST_P(Legs, FeetStepRoundATurnAndAsideWithoutPassingThroughEachOther) {
 }
 
 TEST_P(Legs, KneesGoOverTheToesInASquat) {
-  Play(2, [&](float t) { Place({{0, -0.75F * Ramp(t, 0.2F, 1.5F), 0}}); });
+  Play(3.5F, [&](float t) { Place({{0, -0.75F * Ramp(t, 0.2F, 1.5F), 0}}); });
   for (const Side side : kSides) {
     const Vec3 knee = wearer_.Where(OnSide(Bone::kLowerLegL, side));
     const Vec3 toe = wearer_.Where(kToes[side]);
