@@ -60,9 +60,10 @@ Vec3 KneePole(Side side, const LimbCircle& circle, const Quat& foot, Vec3 nudge,
 // A foot cannot come nearer to its hip than a folded leg allows, so it passes outside a low one.
 Vec3 BesideHip(Side side, const Vec3& ankle, const Vec3& hip, const Limb& leg, const Quat& pelvis) {
   const Vec3 reach = ankle - hip;
-  const float crowding = Square(0.36F * leg.length()) - glm::dot(reach, reach);
+  const float crowding = Square(0.34F * leg.length()) - glm::dot(reach, reach);
   if (crowding <= 0) return ankle;
-  return ankle + Level(AxisX(pelvis)) * (Outward(side) * crowding / (0.5F * leg.length()));
+  const float push = 0.16F * leg.length() * Ramp(crowding, 0, Square(0.34F * leg.length()));
+  return ankle + Level(AxisX(pelvis)) * (Outward(side) * push);
 }
 
 // Keeps a knee out of the ground, as in kneeling: the thigh swings up, and the foot is drawn along
@@ -91,19 +92,22 @@ Vec3 Kneel(const Limb& leg, float lowest, const Vec3& outward, const LimbCircle&
   return Lerp(ankle, hip + axis * leg.length(), straighten);
 }
 
-// Swivels a knee that is under `lowest` up to it, on the side where it is. Returns whether it did.
-bool SwivelKneeUp(const LimbCircle& circle, float lowest, Vec3& pole) {
-  if (circle.Middle(pole).y >= lowest) return false;
+// Swivels a knee that is under `lowest` up to it, on the side where it is.
+Vec3 SwivelKneeUp(const LimbCircle& circle, float lowest, const Vec3& pole) {
+  if (circle.Middle(pole).y >= lowest) return pole;
   const Vec3 rising = Perpendicular(kUp, circle.axis);
   const float span = Length(rising) * circle.radius;
   // A leg that is nearly straight or upright would have to swivel far to gain little.
   lowest -= 0.1F * circle.distance * Ramp(span / circle.distance, 0.12F, 0.02F);
-  if (span < 1e-4F || circle.Middle(pole).y >= lowest) return false;
+  if (span < 1e-4F || circle.Middle(pole).y >= lowest) return pole;
   const Vec3 top = UnitOr(rising, pole);
   const Vec3 across = glm::cross(circle.axis, top);
   const float up = Clamp((lowest - circle.centre().y) / span, -1, 0.7F);
-  pole = top * up + across * std::copysign(std::sqrt(1 - Square(up)), glm::dot(pole, across));
-  return true;
+  const Vec3 clear =
+      top * up + across * std::copysign(std::sqrt(1 - Square(up)), glm::dot(pole, across));
+  // At the bottom of its circle a knee must go far to rise at all, so it goes by degrees.
+  const float depth = lowest - circle.Middle(pole).y;
+  return UnitOr(pole + NoLongerThan(clear - pole, 2 * depth / circle.radius), pole);
 }
 
 // The ankle's place and the foot's turn.
@@ -137,9 +141,9 @@ void Leg::Follow(const Vec3& pole, const Vec3& kneeling, float seconds, float ag
     pole_ = pole;
     kneeling_ = kneeling;
   }
-  pole_ += pole_inertia_.Step(pole - pole_, seconds, kFastestKneeTurn * agility,
-                              kGreatestKneeAcceleration * agility);
-  pole_lag_ = pole_ - pole;
+  pole_lag_ = pole_ - pole +
+              pole_inertia_.Step(pole - pole_, seconds, kFastestKneeTurn * agility,
+                                 kGreatestKneeAcceleration * agility);
   kneeling_ += kneeling_inertia_.Step(kneeling - kneeling_, seconds, 3 * length, 40 * length);
 }
 
@@ -168,15 +172,15 @@ void Leg::Solve(const Goal& goal, std::optional<float> seconds, const Targets& t
   if (circle.Middle(pole).y < lowest_knee) {
     kneeling =
         Kneel(leg, lowest_knee, AxisX(body.turn[Bone::kHips]) * Outward(side), circle, pole) -
-        circle.end();
+        foot.position;
   }
   if (seconds) Follow(pole, kneeling, *seconds, 1 + 2 * tracked, leg.length());
   if (glm::dot(kneeling_, kneeling_) > 1e-10F) {
     circle =
-        LimbCircle(leg, hip, circle.end() + Level(kneeling_) + kUp * std::max(0.0F, kneeling_.y));
+        LimbCircle(leg, hip, foot.position + Level(kneeling_) + kUp * std::max(0.0F, kneeling_.y));
   }
   pole = UnitOr(Perpendicular(pole + pole_lag_, circle.axis), pole);
-  if (SwivelKneeUp(circle, lowest_knee - 0.6F * kKneeRadius * leg.length(), pole)) pole_ = pole;
+  pole_ = pole = SwivelKneeUp(circle, lowest_knee - 0.6F * kKneeRadius * leg.length(), pole);
 
   const UpperBoneAxes axes(circle, leg, pole);
   const Quat thigh = FromAxes(glm::cross(axes.along, axes.outer), -axes.along, -axes.outer);
