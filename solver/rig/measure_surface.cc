@@ -36,7 +36,7 @@ std::vector<bool> FindBodyNodes(const Figure& figure, const BoneMap& map,
 }  // namespace
 
 Surface MeasureSurface(const Model& model, const Figure& figure, const BoneMap& map,
-                       const std::vector<std::optional<Bone>>& carriers, const TPose& pose) {
+                       const std::vector<std::optional<Bone>>& carriers, const TPoseFit& pose) {
   Surface surface{.fingertips = pose.fingertips,
                   .from_scene = pose.from_scene,
                   .metres_per_unit = pose.metres_per_unit};

@@ -13,7 +13,7 @@
 namespace sinew {
 
 Surface MeasureSurface(const Model& model, const Figure& figure, const BoneMap& map,
-                       const std::vector<std::optional<Bone>>& carriers, const TPose& pose);
+                       const std::vector<std::optional<Bone>>& carriers, const TPoseFit& pose);
 
 }  // namespace sinew
 

@@ -32,7 +32,7 @@ bool IsStretched(const Skeleton& skeleton, const BoneMap& map) {
 class DrivePlanner {
  public:
   DrivePlanner(const std::vector<Node>& saved, const Skeleton& bound, const BoneMap& map,
-               const TPose& pose)
+               const TPoseFit& pose)
       : saved_(saved), bound_(bound), map_(map), pose_(pose), nodes_(saved.size()) {}
 
   DrivePlan Plan(const std::vector<std::optional<Bone>>& carriers,
@@ -180,7 +180,7 @@ class DrivePlanner {
   const std::vector<Node>& saved_;
   const Skeleton& bound_;
   const BoneMap& map_;
-  const TPose& pose_;
+  const TPoseFit& pose_;
   const bool is_stretched_ = IsStretched(bound_, map_);
   const Placed scene_{.rotation = pose_.body_from_scene,
                       .linear = glm::mat3_cast(pose_.body_from_scene) * pose_.metres_per_unit};
@@ -192,7 +192,7 @@ class DrivePlanner {
 
 DrivePlan PlanDrive(const std::vector<Node>& saved, const Skeleton& bound, const BoneMap& map,
                     const std::vector<std::optional<Bone>>& carriers,
-                    const std::vector<TwistBone>& twists, const TPose& pose) {
+                    const std::vector<TwistBone>& twists, const TPoseFit& pose) {
   return DrivePlanner(saved, bound, map, pose).Plan(carriers, twists);
 }
 

@@ -23,7 +23,7 @@ struct DrivePlan {
 // exactly, given that all others keep the transforms of `saved`.
 DrivePlan PlanDrive(const std::vector<Node>& saved, const Skeleton& bound, const BoneMap& map,
                     const std::vector<std::optional<Bone>>& carriers,
-                    const std::vector<TwistBone>& twists, const TPose& pose);
+                    const std::vector<TwistBone>& twists, const TPoseFit& pose);
 
 }  // namespace sinew
 

@@ -17,7 +17,7 @@ namespace sinew {
 
 namespace {
 
-PerBone<Quat> BindTurns(const TPose& pose) {
+PerBone<Quat> BindTurns(const TPoseFit& pose) {
   PerBone<Quat> turns{};
   for (const Bone bone : kBones) {
     turns[bone] = pose.body_from_scene * glm::conjugate(pose.from_scene[bone].orientation);
@@ -65,7 +65,7 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Create(const Model& model,
   rig->bones = *map;
 
   const std::vector<std::optional<Bone>> carriers = FindCarriers(figure, *map);
-  const TPose t_pose = MakeTPose(model, figure, *map, carriers, rig->warnings);
+  const TPoseFit t_pose = FitTPose(model, figure, *map, carriers, rig->warnings);
   DrivePlan plan = PlanDrive(model.nodes, figure.skeleton, *map, carriers,
                              FindTwistBones(figure, *map, carriers), t_pose);
   rig->humanoid = t_pose.humanoid;

@@ -87,7 +87,7 @@ Quat StraightenFoot(const JointPlaces& places, Side side, bool has_mesh, const Q
 }
 
 // Squares a girdle that was saved turned or tilted, as in the middle of a stride.
-Quat Square(const JointPlaces& places, Bone left) {
+Quat SquareGirdle(const JointPlaces& places, Bone left) {
   const Vec3 across = places.joint[OnSide(left, kRight)] - places.joint[left];
   const float angle = Angle(across, kRightward);
   return angle > Degrees(7) && angle < Degrees(60) ? Arc(across, kRightward) : kNoRotation;
@@ -97,9 +97,9 @@ Quat Square(const JointPlaces& places, Bone left) {
 
 PerBone<Quat> Straighten(const JointPlaces& places, const BoneMap& map, bool has_mesh) {
   auto turns = PerBone<Quat>::Filled(kNoRotation);
-  const Quat shoulders = Square(places, Bone::kUpperArmL);
+  const Quat shoulders = SquareGirdle(places, Bone::kUpperArmL);
   const Bone girdle = *map.MappedParent(Bone::kNeck);
-  turns[Bone::kHips] = Square(places, Bone::kUpperLegL);
+  turns[Bone::kHips] = SquareGirdle(places, Bone::kUpperLegL);
   for (const Bone bone : {Bone::kSpine, Bone::kChest, Bone::kUpperChest}) {
     turns[bone] = bone == girdle ? shoulders : turns[*ParentBone(bone)];
   }

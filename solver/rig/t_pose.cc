@@ -57,7 +57,7 @@ Bone Holder(const BoneMap& map, Bone bone) {
 
 // Metres from the lower ankle down to the floor.
 float AnkleHeight(const Model& model, const Figure& figure, const JointPlaces& upright,
-                  const std::vector<std::optional<Bone>>& carriers, const TPose& pose) {
+                  const std::vector<std::optional<Bone>>& carriers, const TPoseFit& pose) {
   const PerBone<Vec3>& joint = pose.humanoid.position;
   const float ankle = std::min(joint[Bone::kFootL].y, joint[Bone::kFootR].y);
   const float leg = joint[Bone::kUpperLegL].y - joint[Bone::kFootL].y;
@@ -87,7 +87,7 @@ float AnkleHeight(const Model& model, const Figure& figure, const JointPlaces& u
   return has_toes ? drop + 0.02F * leg : 0.09F * leg;
 }
 
-Vec3 FindEyes(const Model& model, const TPose& pose, float size) {
+Vec3 FindEyes(const Model& model, const TPoseFit& pose, float size) {
   const Humanoid& body = pose.humanoid;
   const Vec3 head = body.position[Bone::kHead];
   if (body.present[Bone::kEyeL] && body.present[Bone::kEyeR]) {
@@ -101,7 +101,7 @@ Vec3 FindEyes(const Model& model, const TPose& pose, float size) {
   return head + size * Vec3(0, 0.07F, -0.09F);
 }
 
-void PlaceAbsentFingers(const JointPlaces& scene, Side side, float size, TPose& pose) {
+void PlaceAbsentFingers(const JointPlaces& scene, Side side, float size, TPoseFit& pose) {
   // An adult's knuckles from the right wrist, and the lengths of the fingers' segments.
   constexpr std::array<Vec3, kFingerCount> kKnuckles = {{{0.025F, -0.01F, -0.025F},
                                                          {0.09F, 0, -0.025F},
@@ -141,7 +141,7 @@ void PlaceAbsentFingers(const JointPlaces& scene, Side side, float size, TPose& 
   }
 }
 
-void PlaceAbsentBones(const Model& model, const JointPlaces& scene, TPose& pose) {
+void PlaceAbsentBones(const Model& model, const JointPlaces& scene, TPoseFit& pose) {
   Humanoid& body = pose.humanoid;
   const float size = Stature(body.position) / kUsualStature;
   body.eyes = FindEyes(model, pose, size);
@@ -163,12 +163,12 @@ void PlaceAbsentBones(const Model& model, const JointPlaces& scene, TPose& pose)
 
 }  // namespace
 
-TPose MakeTPose(const Model& model, const Figure& figure, const BoneMap& map,
-                const std::vector<std::optional<Bone>>& carriers,
-                std::vector<std::string>& warnings) {
+TPoseFit FitTPose(const Model& model, const Figure& figure, const BoneMap& map,
+                  const std::vector<std::optional<Bone>>& carriers,
+                  std::vector<std::string>& warnings) {
   const JointPlaces scene = FindJointPlaces(figure, map);
   const CharacterAxes facing = FindCharacterAxes(figure.skeleton, map);
-  TPose pose;
+  TPoseFit pose;
   pose.metres_per_unit = ChooseUnit(model.metres_per_unit, Stature(scene.joint), warnings);
   pose.body_from_scene = glm::normalize(
       glm::quat_cast(glm::transpose(glm::mat3(facing.right, facing.up, -facing.Ahead()))));

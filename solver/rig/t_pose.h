@@ -12,7 +12,7 @@
 namespace sinew {
 
 // How a figure is brought into the Humanoid's T-pose.
-struct TPose {
+struct TPoseFit {
   Humanoid humanoid;
   float metres_per_unit = 1;
   Quat body_from_scene = kNoRotation;
@@ -27,9 +27,9 @@ struct TPose {
 };
 
 // `carriers` holds, for each node, the bone that it moves with.
-TPose MakeTPose(const Model& model, const Figure& figure, const BoneMap& map,
-                const std::vector<std::optional<Bone>>& carriers,
-                std::vector<std::string>& warnings);
+TPoseFit FitTPose(const Model& model, const Figure& figure, const BoneMap& map,
+                  const std::vector<std::optional<Bone>>& carriers,
+                  std::vector<std::string>& warnings);
 
 }  // namespace sinew
 
