@@ -24,7 +24,7 @@ struct Proportions {
   Vec3 eyes{0};
   Vec3 eyes_from_head{0};
   float eye_height = 0;
-  float hips_height = 0;
+
   std::array<Limb, 2> arms;
   std::array<Limb, 2> legs;
   float leg_length = 0;

@@ -106,7 +106,7 @@ void FollowHipsTracker(const Targets& targets, const Proportions& rig, BodyPose&
   const Vec3 head = body.position[Bone::kHead];
   const Vec3 wanted = Lerp(body.position[Bone::kHips], tracker.pose().position, tracker.weight());
   const float length = Length(body.position[Bone::kHips] - head);
-  const float stretch = UnlessFar(Length(wanted - head) - length, 0.02F * rig.eye_height);
+  const float stretch = UnlessFar(Length(wanted - head) - length, 0.04F * rig.eye_height);
   const Vec3 goal = head + UnitOr(wanted - head, -kUp) * (length + stretch);
   const float chest = 1 - 0.9F * targets.tracker(Tracker::kChest).weight();
   const std::array<float, 5> give = {1.5F, chest, chest, 1, 1 - tracker.weight()};
