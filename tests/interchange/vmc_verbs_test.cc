@@ -99,6 +99,22 @@ TEST_F(VmcVerb, SolvesVmcDevicesThroughAChangeOfRig) {
   EXPECT_NE(verb->err().find("deleted"), std::string::npos) << verb->err();
 }
 
+TEST_F(VmcVerb, CalibratesFromTheTPoseWhenASenderAsks) {
+  Start(daemon.SinewCommand({"vmc", "me"}));
+  std::vector<OscMessage> t_pose = {headset};
+  for (const float side : {-1.0F, 1.0F}) {
+    t_pose.push_back({"/VMC/Ext/Con/Pos",
+                      {std::to_string(side), 1 + (0.85F * side), 1.42F, 2.92F, 0.0F, 0.7071F * side,
+                       0.0F, 0.7071F}});
+  }
+  ASSERT_TRUE(Answers(t_pose, HasHipsAhead));
+  t_pose.push_back({"/VMC/Ext/Set/Calib/Exec", {0}});
+  ASSERT_TRUE(Answers(t_pose, [&](const OscMessage& sent) {
+    return sent.address == "/VMC/Ext/OK" && client.GetAvatar("me").value().has_calibration();
+  })) << verb->err();
+  EXPECT_NEAR(client.GetAvatar("me").value().calibration().eye_height(), 1.65F, 0.01F);
+}
+
 TEST_F(VmcVerb, FaceTrackerJoinsAnotherPublishersBodyForEverySubscriber) {
   std::atomic<bool> seen = false;
   const auto subscription = client.Subscribe(SelectAvatar("me"), [&](const v1::PoseBatch& batch) {

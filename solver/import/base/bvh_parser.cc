@@ -2,6 +2,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <cmath>
@@ -203,7 +204,8 @@ absl::StatusOr<Bvh> ParseBvh(std::string_view bytes, const ImportLimits& limits)
     if (!unpacked.ok()) return unpacked.status();
     bytes = *unpacked;
   }
-  const std::string text = DecodeText(bytes);
+  // Text that has passed through a web page may have no-break spaces.
+  const std::string text = absl::StrReplaceAll(DecodeText(bytes), {{"\xC2\xA0", " "}});
   absl::StatusOr<Bvh> bvh = BvhParser(text, limits).Parse();
   if (bvh.ok()) FindAddedOffsets(*bvh);
   return bvh;

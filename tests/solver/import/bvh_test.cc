@@ -74,6 +74,7 @@ TEST(CaptureTracking, ReadsTheWaysThatExportersWriteIt) {
   for (const auto& [from, to] : std::initializer_list<std::pair<const char*, const char*>>{
            {"\n", "\r"},
            {" ", " \t"},
+           {" ", "\xC2\xA0"},
            {"\n{", " {"},
            {".", ","},
            {"JOINT ", "Joint mixamorig:"},
