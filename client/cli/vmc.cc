@@ -6,7 +6,6 @@ namespace sinew {
 namespace {
 
 class VmcVerb : public DaemonCommand {
- protected:
   void DeclareOwn(Flags& flags) override {
     flags.Add("NAME", &avatar_, "The avatar").Required();
     vmc_.Declare(flags);
@@ -17,7 +16,6 @@ class VmcVerb : public DaemonCommand {
     return opened.ok() ? vmc_.Run(client, avatar_) : opened;
   }
 
- private:
   std::string avatar_;
   vmc::VmcFlags vmc_;
 };
