@@ -57,8 +57,9 @@ absl::Status Output::FollowLayout(const v1::Layout& layout) {
                        (PoseSpaceFor(rig_) == v1::POSE_SPACE_NORMALISED);
   if (needs_other_space_) return absl::OkStatus();
   absl::StatusOr<HumanoidView> view = HumanoidView::Create(rig_, layout);
-  if (view.ok()) view_ = *std::move(view);
-  return view.status();
+  if (!view.ok()) return view.status();
+  view_ = *std::move(view);
+  return absl::OkStatus();
 }
 
 void Output::SendPose() {
