@@ -91,8 +91,10 @@ TEST_F(Swinging, ItemAndHandNeverPartUnderJitter) {
   int interpolated = 0;
   for (int tick = 0; tick < 900; ++tick) {
     const double now = tick / 90.0;
-    for (; arrival <= now; arrival = ++sent / 30.0 + jitter(random))
+    while (arrival <= now) {
       Deliver(FrameAt(sent / 30.0), arrival);
+      arrival = ++sent / 30.0 + jitter(random);
+    }
     const float shown = RootAt(now);
     const glm::quat hand = kinematics::LocalRotation(pose.frame, 0);
     const v1::Transform& item = pose.frame.items(0);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "client/library/answer_clock.h"
 #include "tests/client/delay_line.h"
 #include "tests/client/fixtures.h"
 
@@ -10,6 +11,20 @@ namespace sinew::test {
 namespace {
 
 using std::chrono::milliseconds;
+
+TEST(AnswerClock, HoldsFramesBackForAStallButNotForDistance) {
+  const auto at = [](int ms) { return AnswerClock::Clock::time_point(milliseconds(ms)); };
+  AnswerClock clock;
+  EXPECT_TRUE(clock.OnSent(at(0)));
+  clock.OnAnswer(1, at(100));
+  EXPECT_FALSE(clock.OnSent(at(110)));
+  EXPECT_TRUE(clock.OnSent(at(200)));
+  EXPECT_FALSE(clock.IsOverdue(at(590)));
+  clock.OnAnswer(2, at(595));  // Not the one that is awaited.
+  EXPECT_TRUE(clock.IsOverdue(at(610)));
+  clock.OnAnswer(3, at(5000));
+  EXPECT_FALSE(clock.IsOverdue(at(5000)));
+}
 
 class Streams : public WithDaemon {
  public:
@@ -159,7 +174,7 @@ TEST_F(Streams, AFrozenDaemonIsSentNoBacklog) {
     unchanged = std::exchange(sent, publisher->state().sent_frames) == sent ? unchanged + 1 : 0;
     return unchanged == 20;
   }));
-  EXPECT_LT(sent, 500);  // The socket alone would take over a thousand.
+  EXPECT_GE(publisher->state().skipped_frames, 19);
   daemon.process().Signal(SIGCONT);
   EXPECT_TRUE(WaitUntil([&] { return inbox.HasTime("me", WaveFrame(next_frame - 1).time_ns()); }));
 }

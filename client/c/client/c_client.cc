@@ -43,10 +43,10 @@ struct sinew_client {
 
   absl::Status Sample(const std::string& avatar, sinew_pose& pose) {
     if (!subscription) return absl::FailedPreconditionError("no avatar is subscribed to");
-    if (!poses.Sample(avatar, sampled)) {
-      const absl::Status error = subscription->state().error;
-      return error.ok() ? absl::NotFoundError("there is no pose of " + avatar) : error;
-    }
+    const sinew::SubscriptionState state = subscription->state();
+    const bool found = poses.Sample(avatar, sampled);
+    if (!state.error.ok() && (state.ended || !found)) return state.error;
+    if (!found) return absl::NotFoundError("there is no pose of " + avatar);
     if (!views.contains(avatar)) {
       const std::vector<std::string> present = poses.avatars();
       std::erase_if(views, [&](const auto& view) {

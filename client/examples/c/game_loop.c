@@ -18,7 +18,10 @@ static void Check(int32_t code) {
 
 int main(int argc, char** argv) {
   FILE* file = argc == 2 ? fopen(argv[1], "rb") : NULL;
-  if (file == NULL) return fputs("usage: sinew_example_c MODEL\n", stderr), 1;
+  if (file == NULL) {
+    fputs("usage: sinew_example_c MODEL\n", stderr);
+    return 1;
+  }
   const sinew_rig_source source = {
       .size = sizeof(source), .model = model, .model_size = fread(model, 1, sizeof(model), file)};
   fclose(file);

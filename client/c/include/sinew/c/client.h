@@ -72,7 +72,7 @@ SINEW_API int32_t sinew_client_subscribe(sinew_client* client, const char* const
 SINEW_API int32_t sinew_client_avatars(sinew_client* client, const char* const** avatars,
                                        uint32_t* count, sinew_error* error);
 // The pose to show now. While the avatar has none, it fails with why the subscription is not
-// connected, or else with 5 (not found).
+// connected, or else with 5 (not found). It also fails once the subscription is refused for good.
 SINEW_API int32_t sinew_client_sample(sinew_client* client, const char* avatar, sinew_pose* pose,
                                       sinew_error* error);
 
