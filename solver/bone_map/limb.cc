@@ -34,7 +34,14 @@ bool IsKnuckle(const Figure& figure, int node, int forearm) {
 class LimbFitter {
  public:
   LimbFitter(const Figure& figure, const LimbSearch& search)
-      : figure_(figure), search_(search), count_(static_cast<int>(search.chain.size())) {}
+      : figure_(figure), search_(search), count_(static_cast<int>(search.chain.size())) {
+    for (const int node : search.chain) {
+      const ParsedName& name = figure.names[node];
+      is_twist_.push_back(IsTwistName(name));
+      choice_cost_.push_back((is_twist_.back() || IsControlName(name) ? 20.0F : 0.0F) +
+                             (figure.flesh[node].vertices == 0 ? 0.2F : 0.0F));
+    }
+  }
 
   // `end` may be the chain's length, for a limb that has no hand or foot.
   std::optional<LimbFit> Try(int upper, int lower, int end) const {
@@ -55,20 +62,13 @@ class LimbFitter {
                (is_arm ? Oddness(lead, 0.34F, 0.6F) : Oddness(lead, 0.14F, 0.8F)) +
                SkippingCost(upper, lower, At(lower)) + SkippingCost(lower, end, fit.end) +
                (has_end ? EndCost(end, fit.length) : 5);
-    for (const int node : fit.nodes) fit.cost += ChoiceCost(node);
+    fit.cost += choice_cost_[upper] + choice_cost_[lower] + (has_end ? choice_cost_[end] : 0);
     return fit;
   }
 
  private:
   int NodeAt(int place) const { return search_.chain[place]; }
   Vec3 At(int place) const { return figure_.skeleton.Position(NodeAt(place)); }
-
-  float ChoiceCost(int node) const {
-    if (node == kNoNode) return 0;
-    const ParsedName& name = figure_.names[node];
-    return (IsTwistName(name) || IsControlName(name) ? 20.0F : 0.0F) +
-           (figure_.flesh[node].vertices == 0 ? 0.2F : 0.0F);
-  }
 
   // A node within a segment is likely a helper if it is at an end, or a twist bone if on the line.
   float SkippingCost(int from, int to, const Vec3& end) const {
@@ -77,7 +77,7 @@ class LimbFitter {
     for (int place = from + 1; place < to; ++place) {
       const float along = measure::FractionAlong(At(from), end, At(place));
       const float gap = std::min(glm::distance(At(place), At(from)), glm::distance(At(place), end));
-      if (gap < 0.02F * length || IsTwistName(figure_.names[NodeAt(place)])) continue;
+      if (gap < 0.02F * length || is_twist_[place]) continue;
       const float off_line = measure::DistanceToSegment(At(from), end, At(place)) / length;
       cost += (along > 0.4F && along < 0.7F ? 0.7F : 1.5F) + Square(off_line / 0.08F);
     }
@@ -95,6 +95,8 @@ class LimbFitter {
   const Figure& figure_;
   const LimbSearch& search_;
   int count_;
+  std::vector<bool> is_twist_;      // For each place in the chain.
+  std::vector<float> choice_cost_;  // Of taking it for a bone.
 };
 
 }  // namespace

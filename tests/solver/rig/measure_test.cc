@@ -60,6 +60,17 @@ TEST(RigProperty, AxesUnitsAndHelpersChangeNothing) {
   }
 }
 
+void Damage(Model& model, std::mt19937& random) {
+  const std::size_t index = 1 + random() % 30;
+  Node& node = model.nodes[index];
+  const auto kind = random() % 5;
+  if (kind == 0) node.parent = static_cast<int>(random() % (index + 1)) - 1;
+  if (kind == 1) node.translation *= random() % 2 == 0 ? 0.0F : 1e6F;
+  if (kind == 2) node.scale[static_cast<int>(random() % 3)] = random() % 2 == 0 ? 0 : -3;
+  if (kind == 3) node.rotation = RandomRotation(random);
+  if (kind == 4) std::swap(node.name, model.nodes[random() % 30].name);
+}
+
 TEST(RigProperty, ADamagedSkeletonIsRefusedOrDrivenWithFiniteValues) {
   const Model whole = MakeMannequin({.mesh = false});
   int accepted = 0;
@@ -67,14 +78,7 @@ TEST(RigProperty, ADamagedSkeletonIsRefusedOrDrivenWithFiniteValues) {
     std::mt19937 random(seed);
     Model model = seed % 2 == 0 ? whole : Scrambled(whole);
     for (int edit = 0; edit <= seed % 5; ++edit) {
-      const std::size_t index = 1 + random() % 30;
-      Node& node = model.nodes[index];
-      const auto kind = random() % 5;
-      if (kind == 0) node.parent = static_cast<int>(random() % (index + 1)) - 1;
-      if (kind == 1) node.translation *= random() % 2 == 0 ? 0.0F : 1e6F;
-      if (kind == 2) node.scale[static_cast<int>(random() % 3)] = random() % 2 == 0 ? 0 : -3;
-      if (kind == 3) node.rotation = RandomRotation(random);
-      if (kind == 4) std::swap(node.name, model.nodes[random() % 30].name);
+      Damage(model, random);
     }
     const auto rig = Rig::Create(model);
     if (!rig.ok()) continue;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 #include <stdexcept>
+#include <utility>
 
 #include "solver/rig/measured_rig.h"
 #include "solver/semantic/body_pose.h"
@@ -47,8 +48,8 @@ Sketch& Sketch::Add(const std::string& name, const std::string& parent, const Ve
 
 Sketch& Sketch::InsertAbove(const std::string& child, const std::string& name,
                             const Vec3& position) {
-  const std::string parent = Find(child).parent;
-  return Add(name, parent, position).Reparent(child, name);
+  const std::string parent = std::exchange(Find(child).parent, name);
+  return Add(name, parent, position);
 }
 
 Sketch& Sketch::Remove(const std::string& name) {
