@@ -3,7 +3,7 @@ find_package(absl CONFIG REQUIRED GLOBAL)
 find_package(hwy CONFIG REQUIRED GLOBAL)
 
 sinew_library(sinew_solver
-  FOLDERS . input bone_map rig semantic body prior shape equipment fingers
+  FOLDERS . input bone_map rig semantic body prior shape avoidance equipment fingers
   PUBLIC glm::glm absl::status absl::statusor
   PRIVATE absl::strings absl::str_format hwy::hwy)
 target_compile_options(sinew_solver PRIVATE -fno-math-errno -fno-trapping-math)
@@ -15,6 +15,7 @@ string(REGEX REPLACE "(..)" "0x\\1," weights "${weights}")
 file(GENERATE OUTPUT prior_weights.inc CONTENT "${weights}")
 target_include_directories(sinew_solver PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 # Highway has a file include itself, which a unity batch would break.
-set_source_files_properties(prior/dense_vector.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(prior/dense_vector.cc shape/capsule_batch_vector.cc
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 sinew_add_subfolders()

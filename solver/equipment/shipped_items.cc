@@ -4,7 +4,8 @@
 namespace sinew {
 namespace {
 
-// Blades and shafts run along +Y. Guns and the shield face -Z, with +Y up.
+// Each is modelled as it is held upright before the body: +Y is up, and -Z is the way that its
+// edge, muzzle or face points.
 
 Transform GripFrame(const Vec3& middle, const Vec3& along, const Vec3& palm) {
   const Vec3 y = glm::normalize(along);
@@ -40,16 +41,18 @@ Item Pistol() {
 }
 
 Item Racket() {
-  return {.name = "racket",
-          .slots = {"left_hand", "right_hand", "back"},
-          .grips = {{"main", {}, 0.016F, 0.1F}, {"second", {{0, 0.1F, 0}}, 0.016F, 0.1F}},
-          .points = {{"sweet_spot", {{0, 0.45F, 0}}}},
-          .capsules = {{{0, -0.05F, 0}, {0, 0.29F, 0}, 0.016F},
-                       {{0, 0.29F, 0}, {0, 0.61F, 0}, 0.014F},
-                       {{-0.06F, 0.31F, 0}, {-0.06F, 0.59F, 0}, 0.014F},
-                       {{0.06F, 0.31F, 0}, {0.06F, 0.59F, 0}, 0.014F},
-                       {{-0.115F, 0.38F, 0}, {-0.115F, 0.52F, 0}, 0.014F},
-                       {{0.115F, 0.38F, 0}, {0.115F, 0.52F, 0}, 0.014F}}};
+  Item item{.name = "racket",
+            .slots = {"left_hand", "right_hand", "back"},
+            .points = {{"sweet_spot", {{0, 0.45F, 0}}}},
+            .capsules = {{{0, -0.05F, 0}, {0, 0.29F, 0}, 0.016F},
+                         {{0, 0.29F, 0}, {0, 0.61F, 0}, 0.014F},
+                         {{0, 0.31F, -0.06F}, {0, 0.59F, -0.06F}, 0.014F},
+                         {{0, 0.31F, 0.06F}, {0, 0.59F, 0.06F}, 0.014F},
+                         {{0, 0.38F, -0.115F}, {0, 0.52F, -0.115F}, 0.014F},
+                         {{0, 0.38F, 0.115F}, {0, 0.52F, 0.115F}, 0.014F}}};
+  AddForBothHands(item, {"main", GripFrame(Vec3(0), kUp, {-1, 0, 0}), 0.016F, 0.1F});
+  AddForBothHands(item, {"second", GripFrame({0, 0.105F, 0}, kUp, {-1, 0, 0}), 0.016F, 0.1F});
+  return item;
 }
 
 Item Rifle() {
@@ -88,13 +91,16 @@ Item Shield() {
 }
 
 Item Sword() {
-  return {.name = "sword",
-          .slots = {"left_hand", "right_hand", "back", "left_hip", "right_hip"},
-          .grips = {{"main", {}, 0.015F, 0.11F}, {"second", {{0, -0.105F, 0}}, 0.015F, 0.1F}},
-          .points = {{"tip", {{0, 0.88F, 0}}}},
-          .capsules = {{{0, -0.15F, 0}, {0, 0.07F, 0}, 0.015F},
-                       {{-0.08F, 0.08F, 0}, {0.08F, 0.08F, 0}, 0.01F},
-                       {{0, 0.1F, 0}, {0, 0.862F, 0}, 0.018F}}};
+  Item item{.name = "sword",
+            .slots = {"left_hand", "right_hand", "back", "left_hip", "right_hip"},
+            .points = {{"tip", {{0, 0.88F, 0}}}},
+            .capsules = {{{0, -0.15F, 0}, {0, 0.07F, 0}, 0.015F},
+                         {{0, 0.08F, -0.08F}, {0, 0.08F, 0.08F}, 0.01F},
+                         {{0, 0.1F, 0}, {0, 0.862F, 0}, 0.018F}}};
+  AddForBothHands(item, {"main", GripFrame(Vec3(0), kUp, {-1, 0, 0}), 0.015F, 0.12F});
+  AddForBothHands(item, {"second", GripFrame({0, -0.105F, 0}, kUp, {-1, 0, 0}), 0.015F, 0.12F});
+  item.grips.push_back({"main", GripFrame({0, 0.2F, 0}, kUp, {-1, 0, 0}), 0.018F, 0, "back"});
+  return item;
 }
 
 }  // namespace

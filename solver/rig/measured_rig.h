@@ -12,6 +12,7 @@
 #include "solver/rig/drive.h"
 #include "solver/rig/humanoid.h"
 #include "solver/semantic/axis_map.h"
+#include "solver/shape/shape.h"
 
 namespace sinew {
 
@@ -25,6 +26,7 @@ struct MeasuredRig {
   std::vector<Transform> bind_pose;
   BindSource bind_source = BindSource::kNodes;
   Semantics semantics;
+  Shape shape;
   std::vector<std::string> warnings;
 };
 

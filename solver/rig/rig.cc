@@ -78,7 +78,10 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Create(const Model& model,
       !status.ok()) {
     return status;
   }
-  [[maybe_unused]] const Surface surface = MeasureSurface(model, figure, *map, carriers, t_pose);
+  const Surface surface = MeasureSurface(model, figure, *map, carriers, t_pose);
+  absl::StatusOr<Shape> shape = MeasureShape(model, surface, rig->humanoid, options.capsules);
+  if (!shape.ok()) return shape.status();
+  rig->shape = *std::move(shape);
   return std::shared_ptr<const Rig>(new Rig(std::move(rig)));
 }
 
@@ -104,6 +107,8 @@ const PerBone<Vec3>& Rig::t_pose() const { return measured_->humanoid.position; 
 std::span<const Transform> Rig::bind_pose() const { return measured_->bind_pose; }
 BindSource Rig::bind_source() const { return measured_->bind_source; }
 const AxisMap& Rig::axis_map() const { return measured_->semantics.axes; }
+std::span<const BodyCapsule> Rig::capsules() const { return measured_->shape.capsules.values; }
+std::span<const Socket> Rig::sockets() const { return measured_->shape.sockets; }
 std::span<const std::string> Rig::warnings() const { return measured_->warnings; }
 
 }  // namespace sinew

@@ -1,0 +1,58 @@
+#ifndef SINEW_SOLVER_EQUIPMENT_OUTFIT_H_
+#define SINEW_SOLVER_EQUIPMENT_OUTFIT_H_
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "sinew/equipment.h"
+#include "solver/shape/shape.h"
+
+namespace sinew {
+
+// An item in its socket. Sockets grow with the avatar and items do not, so the two stay apart
+// until a frame's scale is known.
+struct Mount {
+  // From the bone's joint to a frame that is given from the socket, in the rig's metres.
+  Transform BoneFrom(const Transform& socket_from_frame, float scale) const {
+    return bone_from_socket *
+           Transform{socket_from_frame.position * (1 / scale), socket_from_frame.orientation};
+  }
+
+  Bone bone = Bone::kHips;
+  Transform bone_from_socket;
+  Transform socket_from_item;
+  float handle_radius = 0;
+  float handle_length = 0;
+};
+
+// The item in one hand.
+struct Held {
+  Mount mount;
+  std::vector<Capsule> capsules;  // From the socket.
+  bool keeps_aim = false;
+  std::optional<SecondHand> second_hand;
+  Mount second_mount;  // How the item sits in the other hand, if there is a second one.
+};
+
+// An avatar's equipment on its rig, with every name looked up.
+struct Outfit {
+  // `equipment` must be valid.
+  Outfit(const Humanoid& humanoid, const Shape& shape, const Equipment& equipment);
+
+  PerPart<Capsule> capsules;  // Each from the joint of its carrier.
+  PerPart<Bone> carriers;
+  // An upper arm starts inside the shoulder; this share of it is never tested.
+  std::array<float, 2> buried_share{};
+  std::vector<Socket> sockets;
+  std::vector<Mount> mounts;  // One for each item.
+  std::array<std::optional<Held>, 2> held;
+};
+
+inline Transform JointOf(const BodyPose& body, Bone bone) {
+  return {body.position[bone], body.turn[bone]};
+}
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_EQUIPMENT_OUTFIT_H_
