@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_format.h>
 
+#include "solver/equipment/holding.h"
 #include "solver/input/game_state.h"
 #include "solver/input/sources.h"
 #include "solver/math/rotation.h"
@@ -32,6 +33,10 @@ absl::Status ValidateSettings(const AvatarSettings& settings) {
     status.Update(InRange("smoothing's position_beta", smoothing->position_beta, 0, 10000));
     status.Update(InRange("smoothing's rotation_beta", smoothing->rotation_beta, 0, 10000));
   }
+  const Avoidance& avoidance = settings.avoidance;
+  status.Update(InRange("avoidance's margin (metres)", avoidance.margin, 0, 0.2F));
+  status.Update(InRange("avoidance's max_head_lean (radians)", avoidance.max_head_lean, 0, 0.8F));
+  status.Update(InRange("avoidance's max_hand_shift (metres)", avoidance.max_hand_shift, 0, 1));
   return status;
 }
 
@@ -53,7 +58,9 @@ absl::Status ValidateCalibration(const Calibration& calibration) {
 absl::Status Validate(const AvatarConfig& config) {
   absl::Status status = ValidateSettings(config.settings);
   status.Update(ValidateCalibration(config.calibration));
-  if (const char* field = FindBadField(config.game)) {
+  status.Update(Validate(config.equipment));
+  for (const char* field : {FindBadField(config.game), FindBadHolding(config.game)}) {
+    if (field == nullptr) continue;
     status.Update(absl::InvalidArgumentError(absl::StrFormat(
         "the game state's %s is not finite, out of range, or has no unit quaternion", field)));
   }

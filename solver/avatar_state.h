@@ -5,8 +5,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "solver/body/arms.h"
+#include "solver/avoidance/body_aware_arms.h"
 #include "solver/body/stance.h"
+#include "solver/fingers/fingers.h"
 #include "solver/input/body_space.h"
 #include "solver/input/smoothing.h"
 
@@ -16,7 +17,8 @@ namespace sinew {
 struct BodyMemory {
   std::optional<Smoother> smoother;
   Stance stance;
-  std::array<Arm, 2> arms;
+  BodyAwareArms arms;
+  std::array<Fingers, 2> fingers;
 };
 
 // All that changes as an avatar is solved: a plain value.

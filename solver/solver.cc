@@ -2,9 +2,8 @@
 
 #include <utility>
 
-#include "solver/avatar_state.h"
 #include "solver/body/layering.h"
-#include "solver/rig/measured_rig.h"
+#include "solver/solver_impl.h"
 
 namespace sinew {
 namespace {
@@ -21,14 +20,13 @@ void NormaliseOffsets(AvatarConfig& config) {
   }
 }
 
-// Fingers and face turn with the bones that they hang from.
-void CarryExtremities(const GameView& game, BodyPose& body) {
-  for (const Side side : kSides) {
-    const Quat hand = body.turn[OnSide(Bone::kHandL, side)];
-    const int first = static_cast<int>(OnSide(Bone::kThumb1L, side));
-    for (int i = 0; i < kFingerCount * kJointsPerFinger; ++i)
-      body.turn.values[first + 2 * i] = hand;
-  }
+template <typename T>
+const T* FrameOrAvatar(const std::optional<T>& of_frame, const std::optional<T>& of_avatar) {
+  if (of_frame) return &*of_frame;
+  return of_avatar ? &*of_avatar : nullptr;
+}
+
+void TurnFace(const GameView& game, BodyPose& body) {
   const Quat head = body.turn[Bone::kHead];
   body.turn[Bone::kJaw] = head;
   body.turn[Bone::kEyeL] = body.turn[Bone::kEyeR] = game.gaze ? head * *game.gaze : head;
@@ -61,43 +59,25 @@ const char* Describe(FrameFault fault) {
   return "unknown fault";
 }
 
-struct Solver::Impl {
-  explicit Impl(std::shared_ptr<const Rig> shared_rig)
-      : rig(std::move(shared_rig)), proportions(rig->measured().humanoid) {}
-
-  void SolveBody(const Targets& targets, const GameView& game, BodyMemory& memory,
-                 BodyPose& body) const;
-  FrameFault Solve(const TrackingFrame& frame, AvatarState& state, Pose& pose) const;
-
-  std::shared_ptr<const Rig> rig;
-  Proportions proportions;
-  AvatarConfig config;
-  AvatarState live;
-};
-
-void Solver::Impl::SolveBody(const Targets& targets, const GameView& game, BodyMemory& memory,
-                             BodyPose& body) const {
-  const Humanoid& humanoid = rig->measured().humanoid;
-  memory.stance.Solve(targets, !config.settings.disable_prior, game.base_pose, humanoid,
-                      proportions, body);
+// A goal for an item becomes a pin of its hand, but one that avoidance may move.
+std::array<HandOrders, 2> Solver::Impl::TakeOrders(const TrackingFrame& frame, float scale,
+                                                   GameView& game) const {
+  std::array<HandOrders, 2> orders;
   for (const Side side : kSides) {
-    const ArmGoal goal =
-        memory.arms[side].Aim(side, targets, memory.stance.proposal(), proportions, body);
-    memory.arms[side].Reach(side, goal, targets.seconds, proportions, body);
+    const Transform* goal = FrameOrAvatar(frame.game.item_goals[side], config.game.item_goals[side]);
+    const std::optional<Held>& held = outfit.held[side];
+    orders[side] = {.pinned = game.hand_pins[side].has_value(),
+                    .squeeze = frame.hands[side].squeeze.value_or(0)};
+    if (goal == nullptr || !held || orders[side].pinned) continue;
+    orders[side].follows_item = true;
+    game.hand_pins[side] = WristForItem(side, held->mount, *goal, scale);
   }
-  CarryExtremities(game, body);
-  if (game.base_pose != nullptr) LayerLimbs(*game.base_pose, humanoid, body);
+  return orders;
 }
 
-FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, Pose& pose) const {
-  const std::int64_t before_ns = state.time_ns.value_or(frame.time_ns);
-  if (frame.time_ns < before_ns) return FrameFault::kTimeRunsBackwards;
-  if (FindBadField(frame.game) != nullptr) return FrameFault::kBadGameState;
-  const float seconds = 1e-9F * static_cast<float>(static_cast<std::uint64_t>(frame.time_ns) -
-                                                   static_cast<std::uint64_t>(before_ns));
-  const GameView game = MergeGameState(frame.game, config.game);
+void Solver::Impl::FollowDevices(const TrackingFrame& frame, const GameView& game, float seconds,
+                                 AvatarState& state) const {
   Sources sources = ChooseSources(frame, config.settings.hands);
-
   const bool recentred = sources.head && frame.recentre_count != state.recentre_count;
   if (sources.head) state.recentre_count = frame.recentre_count;
   std::optional<Smoother>& smoother = state.memory.smoother;
@@ -110,35 +90,80 @@ FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, P
       state.space.Update({sources, game, seconds, recentred}, config, proportions);
   if (change.carry) state.memory.stance.Apply(*change.carry, proportions);
   if (change.jumped) ++state.discontinuities;
-  const Targets& targets = state.space.targets();
+}
 
+void Solver::Impl::SolveFingers(const TrackingFrame& frame, const Placement& placement,
+                                AvatarState& state, BodyPose& body) const {
+  for (const Side side : kSides) {
+    const Mount* handle = nullptr;
+    if (const auto& held = outfit.held[side]) {
+      handle = &held->mount;
+    } else if (const auto& shared = outfit.held[Opposite(side)];
+               shared && state.memory.arms.two_hands().holds(side)) {
+      handle = &shared->second_mount;
+    }
+    const std::optional<Grasp> grasp =
+        GraspOf(FrameOrAvatar(frame.game.grasps[side], config.game.grasps[side]), handle,
+                JointOf(body, OnSide(Bone::kHandL, side)), placement);
+    const FingerCues cues{grasp ? &*grasp : nullptr,
+                          config.settings.hands[side].disabled ? nullptr : &frame.hands[side]};
+    state.memory.fingers[side].Solve(side, rig->measured().shape.hands[side], cues,
+                                     state.space.targets().seconds, body);
+  }
+}
+
+FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, Pose& pose) const {
+  const std::int64_t before_ns = state.time_ns.value_or(frame.time_ns);
+  if (frame.time_ns < before_ns) return FrameFault::kTimeRunsBackwards;
+  if (FindBadField(frame.game) != nullptr || FindBadHolding(frame.game) != nullptr) {
+    return FrameFault::kBadGameState;
+  }
+  const float seconds = 1e-9F * static_cast<float>(static_cast<std::uint64_t>(frame.time_ns) -
+                                                   static_cast<std::uint64_t>(before_ns));
+  GameView game = MergeGameState(frame.game, config.game);
+  const std::array<HandOrders, 2> orders =
+      TakeOrders(frame, state.space.ScaleFor(config, proportions), game);
+  FollowDevices(frame, game, seconds, state);
+  const Targets& targets = state.space.targets();
+  const Placement placement{state.space.world_from_body(), state.space.scale()};
+
+  const Humanoid& humanoid = rig->measured().humanoid;
+  BodyMemory& memory = state.memory;
   BodyPose body;
-  SolveBody(targets, game, state.memory, body);
+  memory.stance.Solve(targets, !config.settings.disable_prior, game.base_pose, humanoid,
+                      proportions, body);
+  const std::array<ArmOutcome, 2> arms = memory.arms.Solve(
+      {targets, memory.stance, proportions, outfit, config.settings.avoidance, placement.scale},
+      orders, body);
+  SolveFingers(frame, placement, state, body);
+  TurnFace(game, body);
+  if (game.base_pose != nullptr) LayerLimbs(*game.base_pose, humanoid, body);
   if (!IsWhole(body)) {
     state.space.Restart();
     state.memory = BodyMemory();
     return FrameFault::kNotSolvable;
   }
   state.time_ns = frame.time_ns;
-  state.untracked_seconds = sources.head ? 0 : state.untracked_seconds + targets.seconds;
+  state.untracked_seconds = targets.head_lost ? state.untracked_seconds + targets.seconds : 0;
 
-  const float scale = state.space.scale();
-  const Transform& world_from_body = state.space.world_from_body();
-  WriteRigPose(rig->measured(), body, world_from_body, scale, pose);
+  WritePose(body, placement, pose);
   pose.time_ns = frame.time_ns;
   pose.tracking_lost = targets.head_lost;
   pose.discontinuities = state.discontinuities;
   for (const Side side : kSides) {
-    const Bone hand = OnSide(Bone::kHandL, side);
-    const Transform wrist{body.position[hand] * scale,
-                          body.turn[hand] * glm::conjugate(WristFromHand(side))};
-    const Target& target = targets.hands[side];
-    const float miss = Length(target.pose().position - body.position[hand]) * scale;
-    pose.hands[side] = {.source = targets.hand_sources[side],
-                        .wrist = world_from_body * wrist,
-                        .miss = targets.hand_sources[side] == HandSource::kNone ? 0 : miss};
+    arms[side].Report(body.position[OnSide(Bone::kHandL, side)], placement.scale, pose.hands[side]);
   }
   return FrameFault::kNone;
+}
+
+void Solver::Impl::WritePose(const BodyPose& body, const Placement& placement, Pose& pose) const {
+  WriteRigPose(rig->measured(), body, placement.world_from_body, placement.scale, pose);
+  WriteItems(outfit, rig->measured().humanoid, body, placement, pose);
+  for (const Side side : kSides) {
+    Transform wrist = JointOf(body, OnSide(Bone::kHandL, side));
+    wrist.orientation *= glm::conjugate(WristFromHand(side));
+    pose.hands[side] = {.wrist = placement.ToWorld(wrist)};
+  }
 }
 
 Solver::Solver(std::shared_ptr<const Rig> rig) : impl_(std::make_unique<Impl>(std::move(rig))) {}
@@ -150,6 +175,8 @@ absl::Status Solver::Configure(const AvatarConfig& config) {
   if (absl::Status status = Validate(config); !status.ok()) return status;
   impl_->config = config;
   NormaliseOffsets(impl_->config);
+  const MeasuredRig& measured = impl_->rig->measured();
+  impl_->outfit = Outfit(measured.humanoid, measured.shape, impl_->config.equipment);
   return absl::OkStatus();
 }
 

@@ -48,13 +48,26 @@ float BuriedShare(Side side, const Humanoid& humanoid, const PerPart<Capsule>& c
   return 1;
 }
 
+ArmGirth GirthOf(Side side, const Humanoid& humanoid, const PerPart<Capsule>& capsules) {
+  const Vec3 elbow = humanoid.position[OnSide(Bone::kForearmL, side)];
+  const auto around_bone = [&](const Capsule& capsule) {
+    const Vec3 middle = Lerp(capsule.start, capsule.end, 0.5F) - elbow;
+    return capsule.radius + Length(Perpendicular(middle, {1, 0, 0}));
+  };
+  const Capsule& forearm = capsules[OnSide(BodyPart::kForearmL, side)];
+  const float reach = std::max(Length(forearm.start - elbow), Length(forearm.end - elbow));
+  const float length = Length(humanoid.position[OnSide(Bone::kHandL, side)] - elbow);
+  return {around_bone(capsules[OnSide(BodyPart::kUpperArmL, side)]), around_bone(forearm),
+          BuriedShare(side, humanoid, capsules), std::min(reach / std::max(length, 1e-3F), 1.0F)};
+}
+
 }  // namespace
 
 Outfit::Outfit(const Humanoid& humanoid, const Shape& shape, const Equipment& equipment)
     : carriers(shape.carriers), sockets(shape.sockets.begin(), shape.sockets.end()) {
   for (const auto& [part, capsule] : shape.capsules.values) capsules[part] = capsule;
   for (const auto& [part, capsule] : equipment.capsules) capsules[part] = capsule;
-  for (const Side side : kSides) buried_share[side] = BuriedShare(side, humanoid, capsules);
+  for (const Side side : kSides) arms[side] = GirthOf(side, humanoid, capsules);
   for (int part = 0; part < kBodyPartCount; ++part) {
     capsules.values[part] = Placed({-humanoid.position[carriers.values[part]]}, capsules.values[part]);
   }

@@ -35,6 +35,14 @@ struct Held {
   Mount second_mount;  // How the item sits in the other hand, if there is a second one.
 };
 
+// An arm's capsules, as they lie on its bones however those roll.
+struct ArmGirth {
+  float upper = 0;  // Radii.
+  float lower = 0;
+  float buried_share = 0;   // Of the upper arm: it starts inside the shoulder, and is not tested.
+  float forearm_share = 1;  // Of the way to the wrist.
+};
+
 // An avatar's equipment on its rig, with every name looked up.
 struct Outfit {
   // `equipment` must be valid.
@@ -42,8 +50,7 @@ struct Outfit {
 
   PerPart<Capsule> capsules;  // Each from the joint of its carrier.
   PerPart<Bone> carriers;
-  // An upper arm starts inside the shoulder; this share of it is never tested.
-  std::array<float, 2> buried_share{};
+  std::array<ArmGirth, 2> arms;
   std::vector<Socket> sockets;
   std::vector<Mount> mounts;  // One for each item.
   std::array<std::optional<Held>, 2> held;

@@ -55,6 +55,16 @@ Capsule FitLimb(const std::vector<Vec3>& skin, const Capsule& slim, int axis, fl
   return fitted;
 }
 
+// An arm rolls, so its capsule is centred on its bone.
+Capsule FitArm(const std::vector<Vec3>& skin, Capsule slim) {
+  const std::vector<Vec3> points = WithoutStrays(skin, slim);
+  if (points.size() < kFewestSkinPoints) return slim;
+  slim.radius = Percentile(points, kCovered, [&](const Vec3& point) {
+    return Length(Perpendicular(point - slim.start, {1, 0, 0}));
+  });
+  return slim;
+}
+
 Capsule FitHead(const Skin& skin, const Humanoid& humanoid, float size) {
   const Vec3 middle = Lerp(humanoid.position[Bone::kHead], humanoid.eyes, 0.4F);
   const Capsule slim{middle, middle + kUp * (0.05F * size), 0.055F * size};
@@ -133,16 +143,21 @@ PerPart<Capsule> FitBody(const Skin& skin, const Humanoid& humanoid,
       FitLimb(skin.Of({Bone::kNeck}), {joint[Bone::kNeck], joint[Bone::kHead], 0.03F * size}, 1);
   capsules[BodyPart::kHead] = FitHead(skin, humanoid, size);
   for (const Side side : kSides) {
-    const auto fit = [&](BodyPart part, Bone from, Bone to, int axis, float slimness) {
+    const auto fit = [&](BodyPart part, Bone from, Bone to, float slimness) {
       const Vec3 start = joint[OnSide(from, side)];
       const Vec3 end = joint[OnSide(to, side)];
-      capsules[OnSide(part, side)] = FitLimb(skin.Of({OnSide(from, side)}),
-                                             {start, end, slimness * Length(end - start)}, axis);
+      const Capsule slim{start, end, slimness * Length(end - start)};
+      const std::vector<Vec3> points = skin.Of({OnSide(from, side)});
+      capsules[OnSide(part, side)] =
+          part < BodyPart::kUpperArmL ? FitLimb(points, slim, 1) : FitArm(points, slim);
     };
-    fit(BodyPart::kThighL, Bone::kUpperLegL, Bone::kLowerLegL, 1, 0.09F);
-    fit(BodyPart::kCalfL, Bone::kLowerLegL, Bone::kFootL, 1, 0.07F);
-    fit(BodyPart::kUpperArmL, Bone::kUpperArmL, Bone::kForearmL, 0, 0.07F);
-    fit(BodyPart::kForearmL, Bone::kForearmL, Bone::kHandL, 0, 0.06F);
+    fit(BodyPart::kThighL, Bone::kUpperLegL, Bone::kLowerLegL, 0.09F);
+    fit(BodyPart::kCalfL, Bone::kLowerLegL, Bone::kFootL, 0.07F);
+    fit(BodyPart::kUpperArmL, Bone::kUpperArmL, Bone::kForearmL, 0.07F);
+    fit(BodyPart::kForearmL, Bone::kForearmL, Bone::kHandL, 0.06F);
+    // A forearm narrows toward the wrist, where the hand's capsule takes over.
+    Capsule& forearm = capsules[OnSide(BodyPart::kForearmL, side)];
+    forearm.end -= NoLongerThan((forearm.end - forearm.start) * 0.3F, forearm.radius);
     capsules[OnSide(BodyPart::kHandL, side)] = FitHand(side, skin, humanoid, hands[side]);
   }
   return capsules;

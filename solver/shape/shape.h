@@ -14,6 +14,8 @@
 
 namespace sinew {
 
+constexpr Side Opposite(Side side) { return side == kLeft ? kRight : kLeft; }
+
 constexpr BodyPart OnSide(BodyPart left, Side side) {
   return static_cast<BodyPart>(static_cast<int>(left) + side);
 }

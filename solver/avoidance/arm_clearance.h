@@ -1,0 +1,74 @@
+#ifndef SINEW_SOLVER_AVOIDANCE_ARM_CLEARANCE_H_
+#define SINEW_SOLVER_AVOIDANCE_ARM_CLEARANCE_H_
+
+#include "solver/avoidance/obstacles.h"
+#include "solver/body/arms.h"
+
+namespace sinew {
+
+// The hand, its item, and the other hand on that item.
+inline constexpr int kMostCarried = kMaxItemCapsules + 2;
+
+// What one arm must keep clear, and what it may do about it.
+struct ArmTask {
+  Side side = kLeft;
+  ArmGirth girth;
+  float margin = 0;
+  PartSet against = 0;  // For the upper arm and the forearm.
+  // From the wrist and with the margin, starting with the hand.
+  std::array<Probe, kMostCarried> carried;
+  int carried_count = 0;
+  bool hand_is_fixed = false;
+  float max_shift = 0;  // Beyond the depth of the hand's target.
+  float max_turn = 0;   // Of the hand, to keep an item out.
+  float seconds = 0;
+};
+
+// How an arm departs from its goal.
+struct Detour {
+  float swivel = 0;
+  Vec3 shift{0};
+  Vec3 turn{0};  // A rotation vector.
+};
+
+// Keeps one arm out of the body. Each frame lets the last detour shrink a little, and then pushes
+// the arm out again along its contacts. So the detour is the least one nearby, and an arm slides
+// round an obstacle where it would otherwise jump to the other side.
+class ArmClearance {
+ public:
+  // Changes `goal`, and returns the deepest contact that is left, margin included.
+  Contact Clear(const ArmTask& task, const Obstacles& obstacles, const Proportions& rig,
+                const BodyPose& body, ArmGoal& goal);
+
+  // The goal with the last detour.
+  ArmGoal Expected(const ArmGoal& goal, const BodyPose& body) const;
+
+ private:
+  Detour detour_;  // In the chest's axes, as is the last goal.
+  Transform last_hand_;
+  bool started_ = false;
+};
+
+ArmPlace PlaceOf(Side side, const ArmGoal& goal, const Proportions& rig, const BodyPose& body);
+
+// A swivel, `angle` further round.
+inline glm::vec2 Swivelled(const glm::vec2& swivel, float angle) {
+  const float cosine = std::cos(angle);
+  const float sine = std::sin(angle);
+  return {swivel.x * cosine - swivel.y * sine, swivel.y * cosine + swivel.x * sine};
+}
+
+// `offset`, after it has eased toward zero for a time, at no more than `speed`.
+inline float Eased(float offset, float speed, float seconds) {
+  const float size = std::abs(offset);
+  const float step = Clamp(size * Approach(seconds / 0.08F), 0.05F * speed * seconds, speed * seconds);
+  return std::copysign(std::max(size - step, 0.0F), offset);
+}
+
+inline Vec3 Eased(const Vec3& offset, float speed, float seconds) {
+  return offset == Vec3(0) ? offset : NoLongerThan(offset, Eased(Length(offset), speed, seconds));
+}
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_AVOIDANCE_ARM_CLEARANCE_H_

@@ -1,0 +1,45 @@
+#ifndef SINEW_SOLVER_AVOIDANCE_BODY_AWARE_ARMS_H_
+#define SINEW_SOLVER_AVOIDANCE_BODY_AWARE_ARMS_H_
+
+#include <array>
+
+#include "solver/avoidance/giving_way.h"
+#include "solver/equipment/two_hands.h"
+
+namespace sinew {
+
+struct ArmOutcome {
+  void Report(const Vec3& wrist, float scale, HandReport& report) const {
+    report.source = source;
+    report.miss = source == HandSource::kNone ? 0 : Length(asked - wrist) * scale;
+    report.penetration = penetration * scale;
+  }
+
+  HandSource source = HandSource::kNone;
+  Vec3 asked{0};  // Where the wrist was to go.
+  float penetration = 0;
+};
+
+// Both arms, with what they hold, around the body that has been solved.
+class BodyAwareArms {
+ public:
+  std::array<ArmOutcome, 2> Solve(const ArmScene& scene, const std::array<HandOrders, 2>& orders,
+                                  BodyPose& body);
+
+  const TwoHands& two_hands() const { return two_hands_; }
+
+ private:
+  ArmTask TaskFor(Side side, const ArmScene& scene, const HandOrders& orders,
+                  const Obstacles& obstacles, bool is_first) const;
+  std::array<float, 2> Avoid(const ArmScene& scene, const std::array<HandOrders, 2>& orders,
+                             BodyPose& body, std::array<ArmGoal, 2>& goals);
+
+  std::array<Arm, 2> arms_;
+  TwoHands two_hands_;
+  GivingWay giving_way_;
+  std::array<ArmClearance, 2> clearances_;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_AVOIDANCE_BODY_AWARE_ARMS_H_

@@ -1,0 +1,57 @@
+#ifndef SINEW_SOLVER_AVOIDANCE_GIVING_WAY_H_
+#define SINEW_SOLVER_AVOIDANCE_GIVING_WAY_H_
+
+#include <array>
+
+#include "sinew/avatar_config.h"
+#include "solver/avoidance/arm_clearance.h"
+#include "solver/body/stance.h"
+
+namespace sinew {
+
+// What the arms' stages work from in one frame.
+struct ArmScene {
+  const Targets& targets;
+  const Stance& stance;
+  const Proportions& rig;
+  const Outfit& outfit;
+  const Avoidance& settings;
+  float scale;  // The avatar's size in the world over the rig's.
+};
+
+// How the rest of the body makes room for the hands. Each keeps `obstacles` up to date.
+class GivingWay {
+ public:
+  // Starts a frame: leans the head from under raised arms, and takes legs that are only estimated
+  // out of the way of tracked hands.
+  void MakeRoom(const ArmScene& scene, const std::array<ArmGoal, 2>& goals, BodyPose& body,
+                Obstacles& obstacles);
+
+  // Backs the pelvis away from an arm whose hand is pinned. Returns whether it moved.
+  bool BackAway(const ArmScene& scene, const std::array<ArmGoal, 2>& goals, const Contact& contact,
+                BodyPose& body, Obstacles& obstacles);
+
+ private:
+  void LeanHead(const ArmScene& scene, const std::array<ArmGoal, 2>& goals,
+                const Obstacles& obstacles, BodyPose& body);
+  bool MoveLeg(const ArmScene& scene, const std::array<ArmGoal, 2>& goals, const Contact& contact,
+               BodyPose& body);
+  bool MoveHips(const ArmScene& scene, const std::array<ArmGoal, 2>& goals, const Vec3& step,
+                float limit, BodyPose& body);
+  void Repose(const ArmScene& scene, const std::array<ArmGoal, 2>& goals, const Vec3& hips_step,
+              BodyPose& body) const;
+
+  float lean_ = 0;                // Of the head, to the left.
+  std::array<float, 2> knees_{};  // The tangent of each one's swing to the right.
+  Vec3 hips_{0};                  // In the axes of the pelvis as it was proposed.
+  // Of this frame: the values before it, and for how long they may change.
+  std::array<float, 2> last_knees_{};
+  Vec3 last_hips_{0};
+  Quat pelvis_ = kNoRotation;
+  float seconds_ = 0;
+  bool started_ = false;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_AVOIDANCE_GIVING_WAY_H_

@@ -1,0 +1,40 @@
+#ifndef SINEW_SOLVER_SOLVER_IMPL_H_
+#define SINEW_SOLVER_SOLVER_IMPL_H_
+
+#include <array>
+#include <memory>
+#include <utility>
+
+#include "sinew/solver.h"
+#include "solver/avatar_state.h"
+#include "solver/equipment/holding.h"
+#include "solver/rig/measured_rig.h"
+
+namespace sinew {
+
+struct Solver::Impl {
+  explicit Impl(std::shared_ptr<const Rig> shared_rig)
+      : rig(std::move(shared_rig)),
+        proportions(rig->measured().humanoid),
+        outfit(rig->measured().humanoid, rig->measured().shape, {}) {}
+
+  FrameFault Solve(const TrackingFrame& frame, AvatarState& state, Pose& pose) const;
+
+  std::array<HandOrders, 2> TakeOrders(const TrackingFrame& frame, float scale, GameView& game) const;
+  void FollowDevices(const TrackingFrame& frame, const GameView& game, float seconds,
+                     AvatarState& state) const;
+  void SolveFingers(const TrackingFrame& frame, const Placement& placement, AvatarState& state,
+                    BodyPose& body) const;
+  // Joints, items and wrists.
+  void WritePose(const BodyPose& body, const Placement& placement, Pose& pose) const;
+
+  std::shared_ptr<const Rig> rig;
+  Proportions proportions;
+  AvatarConfig config;
+  Outfit outfit;
+  AvatarState live;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_SOLVER_IMPL_H_

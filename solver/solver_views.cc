@@ -1,0 +1,65 @@
+// What a Solver does with poses that it does not solve from tracking.
+
+#include "sinew/posing.h"
+#include "solver/avoidance/lift_arms.h"
+#include "solver/semantic/body_pose.h"
+#include "solver/solver_impl.h"
+
+namespace sinew {
+namespace {
+
+// With its hips at the origin, and the world's axes.
+BodyPose BodyOf(const Rig& rig, const Pose& pose) {
+  BodyPose body;
+  PoseBody(rig.measured().humanoid, pose.normalised, Vec3(0), body);
+  return body;
+}
+
+Placement PlacementOf(const Pose& pose) { return {{pose.hips_position}, pose.body_scale}; }
+
+}  // namespace
+
+void Solver::Show(const NormalisedPose& shown, const Transform& origin, float scale,
+                  Pose& pose) const {
+  const MeasuredRig& measured = impl_->rig->measured();
+  const Placement placement{origin, scale};
+  BodyPose body;
+  PoseBody(measured.humanoid, shown.rotations, shown.hips_position, body);
+  if (const Avoidance& avoidance = impl_->config.settings.avoidance; !avoidance.disabled) {
+    LiftArmsClear(impl_->outfit, avoidance.margin, body);
+  }
+  for (const Side side : kSides) {
+    const std::optional<Held>& held = impl_->outfit.held[side];
+    if (const auto grasp = GraspOf(nullptr, held ? &held->mount : nullptr, {}, placement)) {
+      Fingers().Solve(side, measured.shape.hands[side], {.grasp = &*grasp}, 0, body);
+    }
+  }
+  impl_->WritePose(body, placement, pose);
+  pose.tracking_lost = false;
+}
+
+std::span<const Socket> Solver::sockets() const { return impl_->outfit.sockets; }
+
+std::vector<Transform> Solver::PosedSockets(const Pose& pose) const {
+  const BodyPose body = BodyOf(*impl_->rig, pose);
+  std::vector<Transform> posed;
+  posed.reserve(sockets().size());
+  for (const Socket& socket : sockets()) {
+    posed.push_back(PlaceSocket(socket.bone, socket.bone_from_socket,
+                                impl_->rig->measured().humanoid, body, PlacementOf(pose)));
+  }
+  return posed;
+}
+
+std::array<BodyCapsule, kBodyPartCount> Solver::PosedCapsules(const Pose& pose) const {
+  const BodyPose body = BodyOf(*impl_->rig, pose);
+  std::array<BodyCapsule, kBodyPartCount> posed;
+  for (int index = 0; index < kBodyPartCount; ++index) {
+    const auto part = static_cast<BodyPart>(index);
+    const Transform joint = PlacementOf(pose).ToWorld(JointOf(body, impl_->outfit.carriers[part]));
+    posed[index] = {part, Placed(joint, impl_->outfit.capsules[part], pose.body_scale)};
+  }
+  return posed;
+}
+
+}  // namespace sinew
