@@ -64,7 +64,8 @@ std::array<HandOrders, 2> Solver::Impl::TakeOrders(const TrackingFrame& frame, f
                                                    GameView& game) const {
   std::array<HandOrders, 2> orders;
   for (const Side side : kSides) {
-    const Transform* goal = FrameOrAvatar(frame.game.item_goals[side], config.game.item_goals[side]);
+    const Transform* goal =
+        FrameOrAvatar(frame.game.item_goals[side], config.game.item_goals[side]);
     const std::optional<Held>& held = outfit.held[side];
     orders[side] = {.pinned = game.hand_pins[side].has_value(),
                     .squeeze = frame.hands[side].squeeze.value_or(0)};

@@ -20,7 +20,8 @@ struct Solver::Impl {
 
   FrameFault Solve(const TrackingFrame& frame, AvatarState& state, Pose& pose) const;
 
-  std::array<HandOrders, 2> TakeOrders(const TrackingFrame& frame, float scale, GameView& game) const;
+  std::array<HandOrders, 2> TakeOrders(const TrackingFrame& frame, float scale,
+                                       GameView& game) const;
   void FollowDevices(const TrackingFrame& frame, const GameView& game, float seconds,
                      AvatarState& state) const;
   void SolveFingers(const TrackingFrame& frame, const Placement& placement, AvatarState& state,

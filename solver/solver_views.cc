@@ -38,6 +38,11 @@ void Solver::Show(const NormalisedPose& shown, const Transform& origin, float sc
   pose.tracking_lost = false;
 }
 
+void Solver::PlaceItems(Pose& pose) const {
+  WriteItems(impl_->outfit, impl_->rig->measured().humanoid, BodyOf(*impl_->rig, pose),
+             PlacementOf(pose), pose);
+}
+
 std::span<const Socket> Solver::sockets() const { return impl_->outfit.sockets; }
 
 std::vector<Transform> Solver::PosedSockets(const Pose& pose) const {

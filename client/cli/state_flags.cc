@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "client/cli/item_words.h"
 #include "client/recording/recording.h"
 
 namespace sinew {
@@ -56,6 +57,11 @@ void StateFlags::Declare(Flags& flags) {
       .ValueName("FILE");
   flags.Add("--set", &assignments_, "One field of that state, such as settings.seated=true")
       .ValueName("FIELD=VALUE");
+  flags
+      .Add("--equip", &items_,
+           "A shipped item or a JSON file, such as right_hand=sword. Options follow commas: "
+           "grip=NAME, second=GRIP, steer, hold=near or hold=squeeze")
+      .ValueName("SLOT=ITEM");
   flags.Add("--scale", &scale_, "Fix the avatar at this many times its size, not the user's")
       .ValueName("S");
 }
@@ -66,6 +72,10 @@ absl::StatusOr<v1::Avatar> StateFlags::Read() const {
     if (absl::Status read = ReadJsonFile(path_, avatar); !read.ok()) return read;
   }
   if (const auto assigned = Assign(assignments_, avatar); !assigned.ok()) return assigned.status();
+  for (const std::string& item : items_) {
+    if (absl::Status equipped = EquipFromWords(item, *avatar.mutable_equipment()); !equipped.ok())
+      return equipped;
+  }
   if (scale_) avatar.mutable_settings()->set_scale(static_cast<float>(*scale_));
   return avatar;
 }

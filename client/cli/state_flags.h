@@ -17,7 +17,7 @@ namespace sinew {
 absl::StatusOr<std::vector<std::string>> Assign(const std::vector<std::string>& assignments,
                                                 v1::Avatar& avatar);
 
-// An avatar's state from --state, --set and --scale; each wins over those before it.
+// An avatar's state from --state, --set, --equip and --scale; each wins over those before it.
 class StateFlags {
  public:
   void Declare(Flags& flags);
@@ -28,6 +28,7 @@ class StateFlags {
  private:
   std::string path_;
   std::vector<std::string> assignments_;
+  std::vector<std::string> items_;
   std::optional<double> scale_;
 };
 

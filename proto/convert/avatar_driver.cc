@@ -15,7 +15,10 @@ absl::Status AvatarDriver::Configure(const v1::Avatar& avatar) {
   const absl::StatusOr<AvatarConfig> config = ConfigFromProto(avatar);
   if (!config.ok()) return config.status();
   absl::Status status = solver_.Configure(*config);
-  if (status.ok()) avatar_expressions_ = avatar.game().expressions();
+  if (!status.ok()) return status;
+  avatar_expressions_ = avatar.game().expressions();
+  // A frame that is written before the next solve must agree with the new layout.
+  solver_.PlaceItems(pose_);
   return status;
 }
 
@@ -35,7 +38,7 @@ void AvatarDriver::Show(const NormalisedPose& pose, std::int64_t time_ns) {
   const AvatarConfig& config = solver_.config();
   Transform origin = tracking_.game.origin.value_or(config.game.origin.value_or(Transform{}));
   origin.orientation = glm::normalize(origin.orientation);
-  ApplyPose(*solver_.rig(), pose, origin, config.settings.scale.value_or(pose_.body_scale), pose_);
+  solver_.Show(pose, origin, config.settings.scale.value_or(pose_.body_scale), pose_);
   pose_.time_ns = time_ns;
   pose_.tracking_lost = false;
 }
@@ -43,12 +46,14 @@ void AvatarDriver::Show(const NormalisedPose& pose, std::int64_t time_ns) {
 void AvatarDriver::WriteLayout(const v1::PoseFormat& format, v1::Layout& layout) const {
   layout.Clear();
   WriteJoints(*solver_.rig(), format, layout);
+  WriteCarriedItems(solver_, layout);
   *layout.mutable_format() = format;
 }
 
 void AvatarDriver::WriteFrame(const v1::PoseFormat& format, v1::PoseFrame& frame) const {
   frame.Clear();
   WritePose(*solver_.rig(), pose_, format, frame);
+  if (format.include_capsules()) WriteShape(solver_, pose_, frame);
   frame.set_discontinuities(pose_.discontinuities + cuts_);
 
   const GameState& standing = solver_.config().game;

@@ -1,5 +1,8 @@
 #include "sinew/convert_avatar.h"
 
+#include <utility>
+
+#include "sinew/convert_equipment.h"
 #include "sinew/convert_geometry.h"
 #include "sinew/convert_tracking.h"
 
@@ -24,12 +27,22 @@ Smoothing ReadSmoothing(const v1::Smoothing& message) {
   return smoothing;
 }
 
+Avoidance ReadAvoidance(const v1::Avoidance& message) {
+  Avoidance avoidance{.disabled = message.disabled(),
+                      .lean_tracked_head = message.lean_tracked_head()};
+  if (message.has_margin()) avoidance.margin = message.margin();
+  if (message.has_max_head_lean()) avoidance.max_head_lean = message.max_head_lean();
+  if (message.has_max_hand_shift()) avoidance.max_hand_shift = message.max_hand_shift();
+  return avoidance;
+}
+
 AvatarSettings ReadSettings(const v1::AvatarSettings& message) {
   AvatarSettings settings;
   if (message.has_scale()) settings.scale = message.scale();
   settings.hands = {ReadHandSettings(message.left_hand()), ReadHandSettings(message.right_hand())};
   if (message.has_smoothing()) settings.smoothing = ReadSmoothing(message.smoothing());
   settings.disable_prior = message.disable_prior();
+  settings.avoidance = ReadAvoidance(message.avoidance());
   settings.seated = message.seated();
   if (message.arm_length_policy() == v1::ARM_LENGTH_POLICY_MATCH_REACH) {
     settings.arm_length_policy = ArmLengthPolicy::kMatchReach;
@@ -69,10 +82,13 @@ absl::StatusOr<AvatarConfig> ConfigFromProto(const v1::Avatar& avatar) {
   config.settings = ReadSettings(avatar.settings());
   absl::Status status = ReadCalibration(avatar.calibration(), config.calibration);
   if (!status.ok()) return status;
+  absl::StatusOr<Equipment> equipment = FromProto(avatar.equipment());
+  if (!equipment.ok()) return equipment.status();
+  config.equipment = *std::move(equipment);
   if (!FromProto(avatar.game(), config.game)) {
     return absl::InvalidArgumentError(
-        "game: a base pose holds 220 numbers, and there may be 256 finite expressions with names "
-        "of 64 bytes");
+        "game: a base pose holds 220 numbers, a grasp has at most 4 surfaces, and there may be "
+        "256 finite expressions with names of 64 bytes");
   }
   if (avatar.has_origin()) config.game.origin = FromProto(avatar.origin());
   status = Validate(config);

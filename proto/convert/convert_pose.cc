@@ -1,10 +1,12 @@
 #include "proto/convert/convert_pose.h"
 
+#include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <vector>
 
 #include "sinew/compact_pose.h"
+#include "sinew/convert_equipment.h"
 #include "sinew/convert_geometry.h"
 
 namespace sinew {
@@ -157,6 +159,28 @@ void WritePose(const Rig& rig, const Pose& pose, const v1::PoseFormat& format,
   frame.set_tracking_lost(pose.tracking_lost);
   WriteHandReport(pose.hands[kLeft], *frame.mutable_left_hand());
   WriteHandReport(pose.hands[kRight], *frame.mutable_right_hand());
+  for (const Transform& item : pose.items) ToProto(item, *frame.add_items());
+}
+
+void WriteCarriedItems(const Solver& solver, v1::Layout& layout) {
+  for (const EquippedItem& held : solver.config().equipment.items) {
+    v1::CarriedItem& message = *layout.add_items();
+    message.set_slot(held.slot);
+    message.set_item(held.item.name);
+    for (const Capsule& capsule : held.item.capsules) ToProto(capsule, *message.add_capsules());
+    const Socket& socket = *std::ranges::find(solver.sockets(), held.slot, &Socket::name);
+    message.set_bone(std::string(BoneName(socket.bone)));
+  }
+}
+
+void WriteShape(const Solver& solver, const Pose& pose, v1::PoseFrame& frame) {
+  for (const BodyCapsule& part : solver.PosedCapsules(pose)) ToProto(part, *frame.add_capsules());
+  const std::vector<Transform> sockets = solver.PosedSockets(pose);
+  for (std::size_t i = 0; i < sockets.size(); ++i) {
+    v1::PosedSocket& message = *frame.add_sockets();
+    message.set_name(solver.sockets()[i].name);
+    ToProto(sockets[i], *message.mutable_world_from_socket());
+  }
 }
 
 }  // namespace sinew

@@ -3,6 +3,7 @@
 
 #include "sinew/pose.h"
 #include "sinew/rig.h"
+#include "sinew/solver.h"
 #include "sinew/v1/pose.pb.h"
 
 namespace sinew {
@@ -11,6 +12,10 @@ namespace sinew {
 void WriteJoints(const Rig& rig, const v1::PoseFormat& format, v1::Layout& layout);
 void WritePose(const Rig& rig, const Pose& pose, const v1::PoseFormat& format,
                v1::PoseFrame& frame);
+
+void WriteCarriedItems(const Solver& solver, v1::Layout& layout);
+// The posed capsules and sockets.
+void WriteShape(const Solver& solver, const Pose& pose, v1::PoseFrame& frame);
 
 }  // namespace sinew
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "sinew/convert_equipment.h"
 #include "sinew/convert_geometry.h"
 
 namespace sinew {
@@ -88,6 +89,11 @@ absl::StatusOr<Model> ModelFromProto(const v1::Skeleton& skeleton) {
     if (!node.ok()) return node.status();
     model.nodes.push_back(*std::move(node));
   }
+  for (const v1::BodyCapsule& given : skeleton.capsules()) {
+    const absl::StatusOr<BodyCapsule> capsule = FromProto(given);
+    if (!capsule.ok()) return capsule.status();
+    model.capsules.push_back(*capsule);
+  }
   return model;
 }
 
@@ -103,6 +109,8 @@ void ToProto(const Rig& rig, v1::Rig& message) {
     mapping.set_found_by(std::string(BoneTierName(*rig.TierOf(bone))));
     WriteAxes(rig, bone, message);
   }
+  for (const BodyCapsule& capsule : rig.capsules()) ToProto(capsule, *message.add_capsules());
+  for (const Socket& socket : rig.sockets()) ToProto(socket, *message.add_sockets());
   for (const std::string& warning : rig.warnings()) message.add_warnings(warning);
 }
 

@@ -70,6 +70,23 @@ bool ReadBasePose(const v1::BasePose& message, BasePose& base) {
   return true;
 }
 
+bool ReadGrasp(bool present, const v1::Grasp& message, std::optional<Grasp>& result) {
+  result.reset();
+  if (!present) return true;
+  if (message.surfaces_size() > kMaxGraspSurfaces) return false;
+  Grasp& grasp = result.emplace();
+  if (message.has_fingers()) grasp.fingers = message.fingers();
+  if (message.has_thumb()) grasp.thumb = message.thumb();
+  for (int i = 0; i < message.surfaces_size(); ++i) {
+    const v1::GraspSurface& surface = message.surfaces(i);
+    if (surface.has_capsule()) grasp.surfaces[i] = FromProto(surface.capsule());
+    if (!surface.has_plane()) continue;
+    const Transform plane = FromProto(surface.plane());
+    grasp.surfaces[i] = Plane{plane.position, plane.orientation * Vec3(0, 1, 0)};
+  }
+  return true;
+}
+
 bool ExpressionsAreSound(const v1::GameState& message) {
   return message.expressions_size() <= kMaxExpressions &&
          std::ranges::all_of(message.expressions(), [](const v1::Expression& expression) {
@@ -124,12 +141,16 @@ bool FromProto(const v1::GameState& message, GameState& game) {
                  ReadGround(message.has_right_ground(), message.right_ground())};
   game.hand_pins = {ReadIf(message.has_left_hand_pin(), message.left_hand_pin()),
                     ReadIf(message.has_right_hand_pin(), message.right_hand_pin())};
+  game.item_goals = {ReadIf(message.has_left_item_goal(), message.left_item_goal()),
+                     ReadIf(message.has_right_item_goal(), message.right_item_goal())};
   game.gaze = ReadIf(message.has_gaze(), message.gaze());
   game.base_pose.reset();
   if (message.has_base_pose() && !ReadBasePose(message.base_pose(), game.base_pose.emplace())) {
     return false;
   }
-  return ExpressionsAreSound(message);
+  return ReadGrasp(message.has_left_grasp(), message.left_grasp(), game.grasps[kLeft]) &&
+         ReadGrasp(message.has_right_grasp(), message.right_grasp(), game.grasps[kRight]) &&
+         ExpressionsAreSound(message);
 }
 
 bool FromProto(const v1::TrackingFrame& message, TrackingFrame& frame) {

@@ -25,7 +25,8 @@ constexpr float kTurnLever = 0.08F;
 
 ArmGoal WithDetour(ArmGoal goal, const Detour& detour) {
   if (detour.swivel != 0) goal.swivel = Swivelled(goal.swivel, detour.swivel);
-  if (detour.turn != Vec3(0)) goal.hand.orientation = SmallTurn(detour.turn) * goal.hand.orientation;
+  if (detour.turn != Vec3(0))
+    goal.hand.orientation = SmallTurn(detour.turn) * goal.hand.orientation;
   goal.hand.position += detour.shift;
   return goal;
 }
@@ -54,7 +55,12 @@ class DetourSearch {
  public:
   DetourSearch(const ArmTask& task, const Obstacles& obstacles, const Proportions& rig,
                const BodyPose& body, const ArmGoal& goal, const Leash& leash)
-      : task_(task), obstacles_(obstacles), rig_(rig), body_(body), leash_(leash), goal_(goal),
+      : task_(task),
+        obstacles_(obstacles),
+        rig_(rig),
+        body_(body),
+        leash_(leash),
+        goal_(goal),
         circle_(task.side, goal.hand.position, rig, body) {
     goal_.hand.position = circle_.end();
     const float wished = Atan2(goal.swivel.y, goal.swivel.x);
@@ -132,14 +138,16 @@ class DetourSearch {
 
   bool IsStuck() const {
     return std::abs(detour_.swivel - measured_.swivel) + Length(detour_.turn - measured_.turn) +
-               Length(detour_.shift - measured_.shift) * 10 < kNearlyClear;
+               Length(detour_.shift - measured_.shift) * 10 <
+           kNearlyClear;
   }
 
   // How far the elbow goes along `normal` for each metre that the wrist goes each way.
   Vec3 ElbowResponse(const Vec3& normal) const {
     const float near_share = circle_.along / circle_.distance;
     const float axial = glm::dot(normal, circle_.axis);
-    const float bulge = circle_.along / std::max(circle_.radius, 0.4F * rig_.arms[task_.side].upper);
+    const float bulge =
+        circle_.along / std::max(circle_.radius, 0.4F * rig_.arms[task_.side].upper);
     return (normal - circle_.axis * axial) * near_share +
            circle_.axis * ((1 - near_share) * (axial - glm::dot(normal, pole_) * bulge)) -
            pole_ * (axial * circle_.radius / circle_.distance);
@@ -148,20 +156,22 @@ class DetourSearch {
   // The swivel does all that it usefully can, which is less as the arm straightens.
   void PushBone(int bone, const Contact& contact) {
     const Limb& limb = rig_.arms[task_.side];
-    const float from_elbow = Length(contact.point - arm_.elbow) / (bone == 0 ? limb.upper : limb.lower);
+    const float from_elbow =
+        Length(contact.point - arm_.elbow) / (bone == 0 ? limb.upper : limb.lower);
     const float by_swivel = (1 - from_elbow) * circle_.radius * glm::dot(contact.normal, tangent_);
-    const Vec3 by_shift =
-        ElbowResponse(contact.normal) * (1 - from_elbow) + contact.normal * (bone == 0 ? 0 : from_elbow);
+    const Vec3 by_shift = ElbowResponse(contact.normal) * (1 - from_elbow) +
+                          contact.normal * (bone == 0 ? 0 : from_elbow);
     float depth = contact.depth - by_swivel * (detour_.swivel - measured_.swivel) -
                   glm::dot(by_shift, detour_.shift - measured_.shift);
     if (depth <= 0) return;
-    const float use = Ramp(std::abs(by_swivel), task_.hand_is_fixed ? 0 : 0.04F * limb.upper,
-                           0.16F * limb.upper);
+    const float use =
+        Ramp(std::abs(by_swivel), task_.hand_is_fixed ? 0 : 0.04F * limb.upper, 0.16F * limb.upper);
     if (use > 0) {
       const float wanted = use * depth / by_swivel;
       const float tried = detour_.swivel + Clamp(wanted, -0.35F, 0.35F);
-      detour_.swivel = Clamp(Clamp(tried, lowest_swivel_, highest_swivel_),
-                             leash_.from.swivel - leash_.swivel, leash_.from.swivel + leash_.swivel);
+      detour_.swivel =
+          Clamp(Clamp(tried, lowest_swivel_, highest_swivel_), leash_.from.swivel - leash_.swivel,
+                leash_.from.swivel + leash_.swivel);
       depth = (1 - use) * depth + (tried - detour_.swivel) * by_swivel;
     }
     ShiftOut(by_shift, depth);
@@ -187,7 +197,8 @@ class DetourSearch {
   void ShiftOut(const Vec3& response, float depth) {
     if (depth <= 0 || task_.hand_is_fixed) return;
     const Vec3 way = response - last_push_ * std::min(0.0F, glm::dot(response, last_push_));
-    const float gain = std::max(glm::dot(way, response), 0.15F * glm::dot(response, response) + 0.02F);
+    const float gain =
+        std::max(glm::dot(way, response), 0.15F * glm::dot(response, response) + 0.02F);
     last_push_ = UnitOr(response, Vec3(0));
     ShiftBy(NoLongerThan(way * (depth / gain), 0.25F * rig_.arms[task_.side].upper));
   }
@@ -242,7 +253,8 @@ Contact ArmClearance::Clear(const ArmTask& task, const Obstacles& obstacles, con
     leash.turn = kTurnSpeed * task.seconds + turned + 4 * moved;
   }
   DetourSearch search(task, obstacles, rig, body, goal, leash);
-  Detour detour = search.Run(started_ ? Eased(leash.from, task.seconds) : Detour{search.BestSwivel()});
+  Detour detour =
+      search.Run(started_ ? Eased(leash.from, task.seconds) : Detour{search.BestSwivel()});
   for (int round = 0; !started_ && round < kFirstFrameRounds; ++round) {
     detour = search.Run(Eased(detour, 0.03F));
   }
@@ -259,7 +271,8 @@ ArmGoal ArmClearance::Expected(const ArmGoal& goal, const BodyPose& body) const 
 
 ArmPlace PlaceOf(Side side, const ArmGoal& goal, const Proportions& rig, const BodyPose& body) {
   const ElbowCircle circle(side, goal.hand.position, rig, body);
-  return {circle.root, circle.Middle(circle.Pole(goal.swivel)), {circle.end(), goal.hand.orientation}};
+  return {
+      circle.root, circle.Middle(circle.Pole(goal.swivel)), {circle.end(), goal.hand.orientation}};
 }
 
 }  // namespace sinew

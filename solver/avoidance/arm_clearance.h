@@ -61,7 +61,8 @@ inline glm::vec2 Swivelled(const glm::vec2& swivel, float angle) {
 // `offset`, after it has eased toward zero for a time, at no more than `speed`.
 inline float Eased(float offset, float speed, float seconds) {
   const float size = std::abs(offset);
-  const float step = Clamp(size * Approach(seconds / 0.08F), 0.05F * speed * seconds, speed * seconds);
+  const float step =
+      Clamp(size * Approach(seconds / 0.08F), 0.05F * speed * seconds, speed * seconds);
   return std::copysign(std::max(size - step, 0.0F), offset);
 }
 

@@ -63,7 +63,8 @@ std::array<float, 2> BodyAwareArms::Avoid(const ArmScene& scene,
   const Side first = two_hands_.main_hand().value_or(FirstArm(scene, orders));
   const Side last = Opposite(first);
   if (scene.outfit.held[first]) {
-    obstacles.PlaceArm(last, PlaceOf(last, clearances_[last].Expected(goals[last], body), scene.rig, body));
+    obstacles.PlaceArm(
+        last, PlaceOf(last, clearances_[last].Expected(goals[last], body), scene.rig, body));
   }
   std::array<float, 2> depths{};
   for (const Side side : {first, last}) {
@@ -100,8 +101,9 @@ std::array<ArmOutcome, 2> BodyAwareArms::Solve(const ArmScene& scene,
   std::array<ArmOutcome, 2> outcomes;
   for (const Side side : kSides) {
     arms_[side].Reach(side, goals[side], scene.targets.seconds, scene.rig, body);
-    outcomes[side] = {orders[side].follows_item ? HandSource::kItem : scene.targets.hand_sources[side],
- scene.targets.hands[side].pose().position, depths[side]};
+    outcomes[side] = {
+        orders[side].follows_item ? HandSource::kItem : scene.targets.hand_sources[side],
+        scene.targets.hands[side].pose().position, depths[side]};
   }
   for (const Side side : kSides) {
     if (!two_hands_.holds(side)) continue;

@@ -33,7 +33,8 @@ float LeanFor(Side side, const ArmScene& scene, ArmGoal goal, const Obstacles& o
               const BodyPose& body) {
   const Quat& chest = body.turn[Bone::kUpperChest];
   const Capsule head = obstacles.At(BodyPart::kHead);
-  const float lever = std::max(Length(Lerp(head.start, head.end, 0.5F) - body.position[Bone::kNeck]), 0.01F);
+  const float lever =
+      std::max(Length(Lerp(head.start, head.end, 0.5F) - body.position[Bone::kNeck]), 0.01F);
   const float height = glm::dot(goal.hand.position - body.position[Bone::kNeck], AxisY(chest));
   const float overhead = Ramp(height, lever, 1.7F * lever);
   if (overhead == 0) return 0;
@@ -104,17 +105,20 @@ bool GivingWay::MoveLeg(const ArmScene& scene, const std::array<ArmGoal, 2>& goa
   const Vec3 knee = body.position[OnSide(Bone::kLowerLegL, side)];
   const Vec3 bone = body.position[OnSide(is_thigh ? Bone::kUpperLegL : Bone::kFootL, side)] - knee;
   const float from_knee = Clamp(glm::dot(contact.point - knee, bone) / glm::dot(bone, bone), 0, 1);
-  const float gain = -glm::dot(KneeSwing(side, scene.rig, body), contact.normal) * (1 - from_knee) * leg.upper;
+  const float gain =
+      -glm::dot(KneeSwing(side, scene.rig, body), contact.normal) * (1 - from_knee) * leg.upper;
 
   const float before = knees_[side];
   const float tried = before + contact.depth * gain / (Square(gain) + Square(0.12F * leg.upper));
-  knees_[side] = Clamp(Clamp(tried, -kWidestKnee, kWidestKnee), last_knees_[side] - kKneeSpeed * seconds_,
-                       last_knees_[side] + kKneeSpeed * seconds_);
+  knees_[side] =
+      Clamp(Clamp(tried, -kWidestKnee, kWidestKnee), last_knees_[side] - kKneeSpeed * seconds_,
+            last_knees_[side] + kKneeSpeed * seconds_);
   const float knee_moved = (knees_[side] - before) * gain;
   const float hips_share = is_thigh ? 0.5F + 0.5F * from_knee : 0;
   const float left = (contact.depth - knee_moved) * hips_share / (Square(hips_share) + 0.02F);
   const float freedom = 1 - scene.targets.tracker(Tracker::kHips).weight();
-  const bool hips_moved = MoveHips(scene, goals, contact.normal * (-left * freedom), kHipsForThigh, body);
+  const bool hips_moved =
+      MoveHips(scene, goals, contact.normal * (-left * freedom), kHipsForThigh, body);
   return hips_moved || knee_moved > kLeastContact / 4;
 }
 

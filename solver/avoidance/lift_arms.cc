@@ -11,7 +11,8 @@ constexpr float kLargestLift = 0.08F;  // Radians in one pass.
 void SwingArm(Side side, const Quat& swing, BodyPose& body) {
   const Vec3 shoulder = body.position[OnSide(Bone::kUpperArmL, side)];
   for (const Bone bone : kBones) {
-    const bool in_arm = (bone >= Bone::kUpperArmL && bone <= Bone::kHandR) || bone >= Bone::kThumb1L;
+    const bool in_arm =
+        (bone >= Bone::kUpperArmL && bone <= Bone::kHandR) || bone >= Bone::kThumb1L;
     if (!in_arm || SideOf(bone) != side) continue;
     body.turn[bone] = swing * body.turn[bone];
     body.position[bone] = shoulder + swing * (body.position[bone] - shoulder);

@@ -64,9 +64,11 @@ class Obstacles {
 };
 
 // The free part of an upper arm and its forearm, each `margin` thicker.
-inline std::array<Capsule, 2> ArmCapsules(const ArmGirth& girth, const ArmPlace& arm, float margin) {
-  return {{{Lerp(arm.shoulder, arm.elbow, girth.buried_share), arm.elbow, girth.upper + margin},
-           {arm.elbow, Lerp(arm.elbow, arm.hand.position, girth.forearm_share), girth.lower + margin}}};
+inline std::array<Capsule, 2> ArmCapsules(const ArmGirth& girth, const ArmPlace& arm,
+                                          float margin) {
+  return {
+      {{Lerp(arm.shoulder, arm.elbow, girth.buried_share), arm.elbow, girth.upper + margin},
+       {arm.elbow, Lerp(arm.elbow, arm.hand.position, girth.forearm_share), girth.lower + margin}}};
 }
 
 }  // namespace sinew

@@ -7,7 +7,7 @@
 namespace sinew {
 namespace {
 
-constexpr std::size_t kMostFittedPoints = 4000;
+constexpr std::size_t kMostFittedPoints = 3000;
 constexpr int kCutsTried = 8;
 
 struct Piece {
@@ -89,21 +89,60 @@ void TryCuts(const std::vector<Piece>& pieces, std::size_t index, Cut& best) {
   }
 }
 
+// Vertices, and points along the edges: a blade may have no vertex between its hilt and its tip.
+std::vector<Vec3> OutlineOf(const Model& model, float scale) {
+  std::vector<Vec3> points;
+  const std::size_t stride = model.vertices.size() / kMostFittedPoints + 1;
+  for (std::size_t i = 0; i < model.vertices.size(); i += stride) {
+    points.push_back(model.vertices[i].position * scale);
+  }
+  const auto for_each_edge = [&](const auto& visit) {
+    for (const auto& corners : model.triangles) {
+      for (int i = 0; i < 3; ++i) {
+        visit(model.vertices[corners[i]].position * scale,
+              model.vertices[corners[(i + 1) % 3]].position * scale);
+      }
+    }
+  };
+  double total = 0;
+  for_each_edge([&](const Vec3& from, const Vec3& to) { total += Length(to - from); });
+  if (total == 0) return points;
+  double ahead = 0;
+  for_each_edge([&](const Vec3& from, const Vec3& to) {
+    const double edge = Length(to - from);
+    while (ahead < edge) {
+      points.push_back(Lerp(from, to, static_cast<float>(ahead / edge)));
+      ahead += total / kMostFittedPoints;
+    }
+    ahead -= edge;
+  });
+  return points;
+}
+
 }  // namespace
 
-absl::StatusOr<std::vector<Capsule>> FitCapsules(std::span<const Vec3> points, int count) {
+absl::StatusOr<std::vector<Capsule>> FitCapsules(const Model& model, std::optional<float> length,
+                                                 int count) {
   if (count < 1 || count > kMaxItemCapsules) {
     return absl::InvalidArgumentError(
         absl::StrFormat("an item has 1 to %d fitted capsules, not %d", kMaxItemCapsules, count));
   }
-  if (points.empty()) return absl::InvalidArgumentError("there is no mesh to fit capsules to");
-  if (!std::ranges::all_of(points, [](const Vec3& point) { return Length(point) < 1e6F; })) {
-    return absl::InvalidArgumentError("a point to fit capsules to is not finite");
+  if (model.vertices.empty())
+    return absl::InvalidArgumentError("there is no mesh to fit capsules to");
+  Vec3 low = model.vertices[0].position;
+  Vec3 high = low;
+  bool finite = true;
+  for (const Vertex& vertex : model.vertices) {
+    low = glm::min(low, vertex.position);
+    high = glm::max(high, vertex.position);
+    finite = finite && IsFinite(vertex.position);
   }
-  std::vector<Vec3> kept;
-  const std::size_t stride = points.size() / kMostFittedPoints + 1;
-  for (std::size_t i = 0; i < points.size(); i += stride) kept.push_back(points[i]);
-  std::vector<Piece> pieces = {PieceOf(std::move(kept))};
+  const float longest = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+  const float scale = length ? *length / longest : model.metres_per_unit;
+  if (!finite || !std::isnormal(scale * longest) || scale < 0) {
+    return absl::InvalidArgumentError("the mesh has no finite size");
+  }
+  std::vector<Piece> pieces = {PieceOf(OutlineOf(model, scale))};
   const float worthwhile = 0.01F * VolumeOf(pieces[0].capsule);
   while (std::ssize(pieces) < count) {
     Cut best;

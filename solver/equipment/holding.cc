@@ -31,7 +31,8 @@ const char* FindBadHolding(const GameState& game) {
   return nullptr;
 }
 
-Transform WristForItem(Side side, const Mount& mount, const Transform& world_from_item, float scale) {
+Transform WristForItem(Side side, const Mount& mount, const Transform& world_from_item,
+                       float scale) {
   Transform hand_from_item = mount.BoneFrom(mount.socket_from_item, scale);
   hand_from_item.position *= scale;
   return Transform{world_from_item.position, Unit(world_from_item.orientation)} *
@@ -43,7 +44,8 @@ std::optional<Grasp> GraspOf(const Grasp* asked, const Mount* handle, const Tran
   if (asked == nullptr && handle == nullptr) return std::nullopt;
   const float shrink = 1 / placement.scale;
   Grasp grasp = asked != nullptr ? *asked : Grasp();
-  if (std::ranges::all_of(grasp.surfaces, [](const auto& surface) { return surface.index() == 0; })) {
+  if (std::ranges::all_of(grasp.surfaces,
+                          [](const auto& surface) { return surface.index() == 0; })) {
     if (handle == nullptr) return grasp;
     const Vec3 middle(0, 0, handle->handle_radius);
     const Vec3 half = kUp * (handle->handle_length / 2);
@@ -73,15 +75,17 @@ Transform PlaceSocket(Bone bone, const Transform& bone_from_socket, const Humano
     joint += body.turn[parent] * (humanoid.position[above] - humanoid.position[parent]);
     above = parent;
   }
-  return placement.ToWorld(Transform{joint + body.position[above], body.turn[bone]} * bone_from_socket);
+  return placement.ToWorld(Transform{joint + body.position[above], body.turn[bone]} *
+                           bone_from_socket);
 }
 
 void WriteItems(const Outfit& outfit, const Humanoid& humanoid, const BodyPose& body,
                 const Placement& placement, Pose& pose) {
   pose.items.clear();
   for (const Mount& mount : outfit.mounts) {
-    pose.items.push_back(PlaceSocket(mount.bone, mount.bone_from_socket, humanoid, body, placement) *
-                         mount.socket_from_item);
+    pose.items.push_back(
+        PlaceSocket(mount.bone, mount.bone_from_socket, humanoid, body, placement) *
+        mount.socket_from_item);
   }
 }
 

@@ -25,7 +25,8 @@ struct Placement {
 const char* FindBadHolding(const GameState& game);
 
 // World from wrist, with OpenXR's wrist axes, for a hand whose item is at `world_from_item`.
-Transform WristForItem(Side side, const Mount& mount, const Transform& world_from_item, float scale);
+Transform WristForItem(Side side, const Mount& mount, const Transform& world_from_item,
+                       float scale);
 
 // What a hand closes on, as GraspingHand takes it: the game's surfaces, else the handle. Either
 // may be null.

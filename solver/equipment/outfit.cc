@@ -27,7 +27,8 @@ Held HeldOf(const EquippedItem& equipped, const Mount& mount, const Socket& othe
   for (const Capsule& capsule : equipped.item.capsules) {
     held.capsules.push_back(Placed(mount.socket_from_item, capsule));
   }
-  if (held.second_hand) held.second_mount = MountOf(equipped.item, held.second_hand->grip, other_hand);
+  if (held.second_hand)
+    held.second_mount = MountOf(equipped.item, held.second_hand->grip, other_hand);
   return held;
 }
 
@@ -69,7 +70,8 @@ Outfit::Outfit(const Humanoid& humanoid, const Shape& shape, const Equipment& eq
   for (const auto& [part, capsule] : equipment.capsules) capsules[part] = capsule;
   for (const Side side : kSides) arms[side] = GirthOf(side, humanoid, capsules);
   for (int part = 0; part < kBodyPartCount; ++part) {
-    capsules.values[part] = Placed({-humanoid.position[carriers.values[part]]}, capsules.values[part]);
+    capsules.values[part] =
+        Placed({-humanoid.position[carriers.values[part]]}, capsules.values[part]);
   }
 
   for (Socket own : equipment.sockets) {

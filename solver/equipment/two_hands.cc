@@ -81,8 +81,10 @@ void TwoHands::Lead(const ArmScene& scene, const std::array<HandOrders, 2>& orde
   if (held->second_hand->steers && free) {
     Steer(pivot, grip, palm, scene.scale, scene.targets.hands[second].weight(), steered);
   }
-  const Vec3 held_grip = holding_ ? steered * (main_from_second_ * HandleOf(other, scene.scale)) : grip;
-  holding_ = WantsToHold(scene, *held->second_hand, orders[second], scene.scale * Length(palm - held_grip));
+  const Vec3 held_grip =
+      holding_ ? steered * (main_from_second_ * HandleOf(other, scene.scale)) : grip;
+  holding_ = WantsToHold(scene, *held->second_hand, orders[second],
+                         scene.scale * Length(palm - held_grip));
   closeness_ = Clamp(closeness_ + (holding_ ? step : -step), 0, 1);
   if (closeness_ == 0 || orders[main_].pinned) return;
 

@@ -27,7 +27,9 @@ class TwoHands {
   void Follow(const ArmScene& scene, BodyPose& body, std::array<ArmGoal, 2>& goals) const;
 
   // Set from when the second hand starts toward the item until it has left it.
-  std::optional<Side> main_hand() const { return closeness_ > 0 ? std::optional(main_) : std::nullopt; }
+  std::optional<Side> main_hand() const {
+    return closeness_ > 0 ? std::optional(main_) : std::nullopt;
+  }
   bool holds(Side second) const { return holding_ && second != main_; }
   const Transform& main_from_second() const { return main_from_second_; }
 

@@ -14,7 +14,8 @@ bool IsSameGrasp(const Grasp& a, const Grasp& b) {
     const auto* other = std::get_if<Capsule>(&second);
     if (one == nullptr || other == nullptr) return first.index() == 0 && second.index() == 0;
     return Length(one->start - other->start) + Length(one->end - other->end) +
-               std::abs(one->radius - other->radius) < kSameSurface;
+               std::abs(one->radius - other->radius) <
+           kSameSurface;
   };
   return a.fingers == b.fingers && a.thumb == b.thumb &&
          std::ranges::equal(a.surfaces, b.surfaces, same);
@@ -26,7 +27,9 @@ float Pressure(const std::optional<float>& value) {
 }
 
 void MoveToward(const HandPose& wanted, float most, HandPose& pose) {
-  const auto move = [most](float to, float& angle) { angle = Clamp(to, angle - most, angle + most); };
+  const auto move = [most](float to, float& angle) {
+    angle = Clamp(to, angle - most, angle + most);
+  };
   for (int finger = 0; finger < kFingerCount; ++finger) {
     move(wanted.spread[finger], pose.spread[finger]);
     for (int joint = 0; joint < kJointsPerFinger; ++joint) {

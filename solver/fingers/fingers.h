@@ -30,7 +30,8 @@ class Fingers {
   std::optional<std::array<float, 2>> curl_;  // Trigger and squeeze.
   HandPose wanted_;
   HandPose shown_;
-  std::array<Quat, static_cast<std::size_t>(kFingerCount) * kJointsPerFinger> turns_{};  // From the hand.
+  std::array<Quat, static_cast<std::size_t>(kFingerCount) * kJointsPerFinger>
+      turns_{};  // From the hand.
   bool started_ = false;
 };
 

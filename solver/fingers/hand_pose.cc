@@ -34,7 +34,8 @@ HandPose CurledHand(const HandShape& hand, float trigger, float squeeze) {
   for (int finger = 0; finger < kFingerCount; ++finger) {
     const Flexion& fist = finger == 0 ? kFistThumb : kFistFinger;
     for (int joint = 0; joint < kJointsPerFinger; ++joint) {
-      const float angle = Lerp(kRelaxed[finger][joint], fist[joint], finger == 1 ? trigger : squeeze);
+      const float angle =
+          Lerp(kRelaxed[finger][joint], fist[joint], finger == 1 ? trigger : squeeze);
       pose.flexion[finger][joint] = std::min(angle, hand.fingers[finger].limits[joint]);
     }
   }

@@ -79,7 +79,7 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Create(const Model& model,
     return status;
   }
   const Surface surface = MeasureSurface(model, figure, *map, carriers, t_pose);
-  absl::StatusOr<Shape> shape = MeasureShape(model, surface, rig->humanoid, options.capsules);
+  absl::StatusOr<Shape> shape = MeasureShape(model, surface, rig->humanoid);
   if (!shape.ok()) return shape.status();
   rig->shape = *std::move(shape);
   return std::shared_ptr<const Rig>(new Rig(std::move(rig)));

@@ -27,7 +27,9 @@ struct SkinBox {
 // Drops what is much further from a part's core than most of it, such as a cape or a plume.
 std::vector<Vec3> WithoutStrays(std::vector<Vec3> points, const Capsule& core) {
   if (points.empty()) return points;
-  const auto distance = [&](const Vec3& point) { return Length(point - NearestOnAxis(core, point)); };
+  const auto distance = [&](const Vec3& point) {
+    return Length(point - NearestOnAxis(core, point));
+  };
   const float furthest = 2.2F * Percentile(points, 0.5F, distance);
   std::erase_if(points, [&](const Vec3& point) { return distance(point) > furthest; });
   return points;
@@ -86,7 +88,8 @@ Capsule FitHand(Side side, const Skin& skin, const Humanoid& humanoid, const Han
     points.insert(points.end(), more.begin(), more.end());
     curls = curls || !more.empty();
   }
-  Capsule capsule = FitLimb(points, {wrist + out * 0.1F, wrist + out * 0.5F, 0.07F * hand.length}, 0, 1);
+  Capsule capsule =
+      FitLimb(points, {wrist + out * 0.1F, wrist + out * 0.5F, 0.07F * hand.length}, 0, 1);
   // Fingers are seldom straight.
   if (curls) capsule.end += out * -0.02F - kUp * (0.13F * hand.length);
   return capsule;
@@ -95,7 +98,8 @@ Capsule FitHand(Side side, const Skin& skin, const Humanoid& humanoid, const Han
 // A slice of the trunk lies across the body, so that a broad flat chest stays flat.
 Capsule FitSlice(const std::vector<Vec3>& trunk, float height, float thickness, Capsule slim) {
   std::vector<Vec3> points = trunk;
-  std::erase_if(points, [&](const Vec3& point) { return std::abs(point.y - height) > thickness / 2; });
+  std::erase_if(points,
+                [&](const Vec3& point) { return std::abs(point.y - height) > thickness / 2; });
   slim.start.y = slim.end.y = height;
   if (points.size() < kFewestSkinPoints) return slim;
   const SkinBox box(points);

@@ -66,7 +66,7 @@ void PlaceSockets(const Humanoid& humanoid, Shape& shape) {
 }  // namespace
 
 absl::StatusOr<Shape> MeasureShape(const Model& model, const Surface& surface,
-                                   const Humanoid& humanoid, std::span<const BodyCapsule> given) {
+                                   const Humanoid& humanoid) {
   const Skin skin(model, surface);
   Shape shape;
   for (const Side side : kSides) {
@@ -75,7 +75,7 @@ absl::StatusOr<Shape> MeasureShape(const Model& model, const Surface& surface,
   PerPart<Capsule> capsules = FitBody(skin, humanoid, shape.hands);
   shape.carriers = ChooseCarriers(capsules, humanoid);
   Equipment overrides;
-  for (const auto& [part, capsule] : given) {
+  for (const auto& [part, capsule] : model.capsules) {
     capsules[part] =
         Placed(surface.from_scene[shape.carriers[part]], capsule, surface.metres_per_unit);
     overrides.capsules.push_back({part, capsules[part]});

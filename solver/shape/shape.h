@@ -4,7 +4,6 @@
 #include <absl/status/statusor.h>
 
 #include <array>
-#include <span>
 
 #include "sinew/body_shape.h"
 #include "sinew/equipment.h"
@@ -39,9 +38,9 @@ struct Shape {
   std::array<Socket, kStandardSlots.size()> sockets;
 };
 
-// `given` capsules are in the model's scene and units, and replace the fitted ones.
+// Refuses a model whose own capsules are not valid.
 absl::StatusOr<Shape> MeasureShape(const Model& model, const Surface& surface,
-                                   const Humanoid& humanoid, std::span<const BodyCapsule> given);
+                                   const Humanoid& humanoid);
 
 // A part with too little skin gets a slim capsule from the lengths of the bones.
 PerPart<Capsule> FitBody(const Skin& skin, const Humanoid& humanoid,

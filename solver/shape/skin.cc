@@ -61,7 +61,8 @@ std::vector<Vec3> Skin::Of(std::initializer_list<Bone> bones) const {
 }
 
 std::vector<Vec3> Skin::OfFinger(Side side, Finger finger) const {
-  return Of({FingerBone(side, finger, 0), FingerBone(side, finger, 1), FingerBone(side, finger, 2)});
+  return Of(
+      {FingerBone(side, finger, 0), FingerBone(side, finger, 1), FingerBone(side, finger, 2)});
 }
 
 }  // namespace sinew

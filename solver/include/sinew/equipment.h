@@ -19,6 +19,8 @@
 
 namespace sinew {
 
+struct Model;
+
 // Every rig has a socket for each. The first two are indexed by Side.
 inline constexpr std::array<std::string_view, 6> kStandardSlots = {
     "left_hand", "right_hand", "back", "left_hip", "right_hip", "head"};
@@ -102,8 +104,10 @@ const Grip* FindGrip(const Item& item, std::string_view name, std::string_view s
 // Pistol, racket, rifle, shield and sword.
 std::span<const Item> ShippedItems();
 
-// At most `count` capsules that cover a model's vertices.
-absl::StatusOr<std::vector<Capsule>> FitCapsules(std::span<const Vec3> points, int count = 4);
+// At most `count` capsules that cover a model's mesh, in metres. With a `length`, the model is
+// first resized about its origin until its longest side is that long.
+absl::StatusOr<std::vector<Capsule>> FitCapsules(const Model& model, std::optional<float> length,
+                                                 int count);
 
 }  // namespace sinew
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "sinew/body_shape.h"
 #include "sinew/bone.h"
 #include "sinew/geometry.h"
 
@@ -46,6 +47,7 @@ struct Model {
   // The point midway between the eyes, in the scene, if the file states one.
   std::optional<Vec3> declared_eyes;
   std::vector<std::string> warnings;
+  std::vector<BodyCapsule> capsules;  // In place of fitted ones; in the scene's units, as bound.
 };
 
 }  // namespace sinew

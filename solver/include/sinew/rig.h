@@ -46,8 +46,6 @@ struct RigOptions {
   PerBone<PerRole<RoleAxisOverride>> axis_overrides{};
   float min_limb_length = 0.03F;  // Metres between the bones of a limb that topology finds.
   bool map_by_structure = true;   // Whether the skeleton's shape alone may decide.
-  // In place of the fitted ones; in the model's scene and units, as bound.
-  std::vector<BodyCapsule> capsules;
 };
 
 // Everything measured from a model. Immutable, so avatars and threads share it.

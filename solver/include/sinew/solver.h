@@ -49,6 +49,9 @@ class Solver {
   // As ApplyPose, for this avatar: its arms are lifted clear of its body, and it holds its items.
   void Show(const NormalisedPose& shown, const Transform& origin, float scale, Pose& pose) const;
 
+  // Puts the present equipment into a pose that was solved with another.
+  void PlaceItems(Pose& pose) const;
+
   // The rig's sockets with the avatar's own, the standard ones first.
   std::span<const Socket> sockets() const;
   // Where those sockets and the body's capsules are in the world, in one of this avatar's poses.
