@@ -24,10 +24,10 @@ void AddCarried(Capsule capsule, PartSet against, ArmTask& task) {
 
 }  // namespace
 
-ArmTask BodyAwareArms::TaskFor(Side side, const ArmScene& scene, const HandOrders& orders,
-                               const Obstacles& obstacles, bool is_first) const {
+ArmTask TaskFor(Side side, const ArmScene& scene, const HandOrders& orders,
+                const TwoHands& two_hands, const Obstacles& obstacles, bool is_first) {
   const std::optional<Held>& held = scene.outfit.held[side];
-  const std::optional<Side> main_hand = two_hands_.main_hand();
+  const std::optional<Side> main_hand = two_hands.main_hand();
   const PartSet body = obstacles.Solid(kTrunkAndLegs);
   const PartSet other_arm = obstacles.Solid(ArmParts(Opposite(side)));
   const bool keeps_aim = held && held->keeps_aim;
@@ -49,7 +49,7 @@ ArmTask BodyAwareArms::TaskFor(Side side, const ArmScene& scene, const HandOrder
   }
   if (main_hand == side) {
     const Capsule& second = scene.outfit.capsules[OnSide(BodyPart::kHandL, Opposite(side))];
-    AddCarried(Placed(two_hands_.main_from_second(), second), body, task);
+    AddCarried(Placed(two_hands.main_from_second(), second), body, task);
   }
   return task;
 }
@@ -68,7 +68,7 @@ std::array<float, 2> BodyAwareArms::Avoid(const ArmScene& scene,
   }
   std::array<float, 2> depths{};
   for (const Side side : {first, last}) {
-    const ArmTask task = TaskFor(side, scene, orders[side], obstacles, side == first);
+    const ArmTask task = TaskFor(side, scene, orders[side], two_hands_, obstacles, side == first);
     for (int pass = 0; orders[side].pinned && pass < kPinnedPasses; ++pass) {
       ArmClearance trial = clearances_[side];
       ArmGoal goal = goals[side];

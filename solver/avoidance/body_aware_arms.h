@@ -20,6 +20,10 @@ struct ArmOutcome {
   float penetration = 0;
 };
 
+// The first of the two arms to be solved keeps only its item clear of the other.
+ArmTask TaskFor(Side side, const ArmScene& scene, const HandOrders& orders,
+                const TwoHands& two_hands, const Obstacles& obstacles, bool is_first);
+
 // Both arms, with what they hold, around the body that has been solved.
 class BodyAwareArms {
  public:
@@ -29,8 +33,6 @@ class BodyAwareArms {
   const TwoHands& two_hands() const { return two_hands_; }
 
  private:
-  ArmTask TaskFor(Side side, const ArmScene& scene, const HandOrders& orders,
-                  const Obstacles& obstacles, bool is_first) const;
   std::array<float, 2> Avoid(const ArmScene& scene, const std::array<HandOrders, 2>& orders,
                              BodyPose& body, std::array<ArmGoal, 2>& goals);
 

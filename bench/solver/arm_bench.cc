@@ -1,0 +1,60 @@
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "solver/avoidance/body_aware_arms.h"
+#include "solver/mannequin/mannequin.h"
+#include "solver/rig/measured_rig.h"
+
+namespace sinew {
+namespace {
+
+// A hand that wanders before, beside and through the trunk for 45 s, turning as it goes.
+std::vector<Transform> WanderingHand() {
+  std::vector<Transform> path;
+  for (int frame = 0; frame < 45 * 90; ++frame) {
+    const float t = static_cast<float>(frame) / 90;
+    path.push_back({{0.15F + 0.25F * std::sin(1.3F * t), 1.25F + 0.28F * std::sin(0.9F * t),
+                     -0.25F + 0.17F * std::sin(1.7F * t)},
+                    AboutY(1.7F + 0.8F * std::sin(1.1F * t)) * AboutX(1 + std::sin(0.7F * t))});
+  }
+  return path;
+}
+
+// One arm with a sword, from its target to its bones' turns, with the body's capsules posed anew.
+void ArmBodyAware(benchmark::State& state) {
+  const auto rig = Rig::Create(MakeMannequin()).value();
+  const Humanoid& humanoid = rig->measured().humanoid;
+  const Proportions proportions(humanoid);
+  const Item& sword = *std::ranges::find(ShippedItems(), "sword", &Item::name);
+  const Outfit outfit(humanoid, rig->measured().shape, {.items = {{"right_hand", sword}}});
+  const Avoidance settings;
+  const Stance stance;
+  Targets targets{.seconds = 1.0F / 90};
+  const ArmScene scene{targets, stance, proportions, outfit, settings, 1};
+  BodyPose body{.position = humanoid.position};
+  const std::vector<Transform> path = WanderingHand();
+  Arm arm;
+  ArmClearance clearance;
+  std::size_t frames = 0;
+  double blocked = 0;
+  while (state.KeepRunning()) {
+    targets.hands[kRight].Start(path[frames++ % path.size()], 1);
+    const ArmGoal wished = arm.Aim(kRight, targets, stance.proposal(), proportions, body);
+    const Obstacles obstacles(outfit, body);
+    ArmGoal goal = wished;
+    clearance.Clear(TaskFor(kRight, scene, {}, TwoHands(), obstacles, true), obstacles, proportions,
+                    body, goal);
+    arm.Reach(kRight, goal, targets.seconds, proportions, body);
+    benchmark::DoNotOptimize(body);
+    const bool detours =
+        goal.swivel != wished.swivel || goal.hand.orientation != wished.hand.orientation;
+    blocked += detours ? 1 : 0;
+  }
+  state.counters["blocked_share"] = blocked / static_cast<double>(frames);
+}
+BENCHMARK(ArmBodyAware)->Unit(benchmark::kMicrosecond);
+
+}  // namespace
+}  // namespace sinew
