@@ -70,6 +70,7 @@ class DetourSearch {
 
   Detour Run(const Detour& start) {
     detour_ = start;
+    last_swivel_push_ = 0;
     if (detour_.shift != Vec3(0)) ShiftBy(Vec3(0));
     for (int pass = 0; Look() > kNearlyClear && pass < kMostPasses; ++pass) {
       measured_ = detour_;
@@ -81,6 +82,12 @@ class DetourSearch {
       if (IsStuck()) break;
     }
     return detour_;
+  }
+
+  // Poses the arm with `detour`, and returns its deepest overlap.
+  float DepthWith(const Detour& detour) {
+    detour_ = detour;
+    return Look();
   }
 
   // With no last frame to go by, the elbow starts on the better side of the body.
@@ -105,6 +112,7 @@ class DetourSearch {
     return contact;
   }
 
+  float depth() const { return depth_; }
   // The goal, brought within reach.
   const ArmGoal& goal() const { return goal_; }
 
@@ -131,9 +139,9 @@ class DetourSearch {
     }
     const int count = kArmBones + task_.carried_count;
     obstacles_.Find(std::span(probes_).first(count), overlaps_.data());
-    float deepest = 0;
-    for (int i = 0; i < count; ++i) deepest = std::max(deepest, overlaps_[i].depth);
-    return deepest;
+    depth_ = 0;
+    for (int i = 0; i < count; ++i) depth_ = std::max(depth_, overlaps_[i].depth);
+    return depth_;
   }
 
   bool IsStuck() const {
@@ -164,17 +172,24 @@ class DetourSearch {
     float depth = contact.depth - by_swivel * (detour_.swivel - measured_.swivel) -
                   glm::dot(by_shift, detour_.shift - measured_.shift);
     if (depth <= 0) return;
+    // An elbow that is wedged between two contacts leaves the most to the hand.
+    const bool wedged = by_swivel * last_swivel_push_ < 0;
+    if (!wedged) last_swivel_push_ = by_swivel;
     const float use =
+        (wedged ? 0.3F : 1) *
         Ramp(std::abs(by_swivel), task_.hand_is_fixed ? 0 : 0.04F * limb.upper, 0.16F * limb.upper);
     if (use > 0) {
       const float wanted = use * depth / by_swivel;
-      const float tried = detour_.swivel + Clamp(wanted, -0.35F, 0.35F);
+      // Never past the swivel that is furthest out, or a contact that stays would make it shake.
+      const float most = std::min(0.3F, 0.4F * std::abs(Atan2(glm::dot(contact.normal, tangent_),
+                                                              glm::dot(contact.normal, pole_))));
+      const float tried = detour_.swivel + Clamp(wanted, -most, most);
       detour_.swivel =
           Clamp(Clamp(tried, lowest_swivel_, highest_swivel_), leash_.from.swivel - leash_.swivel,
                 leash_.from.swivel + leash_.swivel);
       depth = (1 - use) * depth + (tried - detour_.swivel) * by_swivel;
     }
-    ShiftOut(by_shift, depth);
+    if (!task_.is_lenient) ShiftOut(by_shift, depth);
   }
 
   // A blade is turned aside; a hand is moved.
@@ -183,7 +198,7 @@ class DetourSearch {
     float depth = contact.depth - glm::dot(by_turn, detour_.turn - measured_.turn) -
                   glm::dot(contact.normal, detour_.shift - measured_.shift);
     if (depth <= 0 || task_.hand_is_fixed) return;
-    if (probe > kArmBones && task_.max_turn > 0) {
+    if (probe >= kArmBones + kFirstItemProbe && task_.max_turn > 0) {
       const Vec3 before = detour_.turn;
       const Vec3 step = by_turn * (depth / (glm::dot(by_turn, by_turn) + Square(kTurnLever)));
       const Vec3 tried = NoLongerThan(before + NoLongerThan(step, 0.35F), task_.max_turn);
@@ -227,7 +242,9 @@ class DetourSearch {
 
   Detour detour_;
   Detour measured_;  // The detour that the overlaps are of.
+  float depth_ = 0;
   Vec3 last_push_{0};
+  float last_swivel_push_ = 0;
   ElbowCircle circle_;
   Vec3 circle_shift_{0};
   Vec3 pole_{0};
@@ -253,8 +270,14 @@ Contact ArmClearance::Clear(const ArmTask& task, const Obstacles& obstacles, con
     leash.turn = kTurnSpeed * task.seconds + turned + 4 * moved;
   }
   DetourSearch search(task, obstacles, rig, body, goal, leash);
-  Detour detour =
-      search.Run(started_ ? Eased(leash.from, task.seconds) : Detour{search.BestSwivel()});
+  Detour detour = started_ ? Eased(leash.from, task.seconds) : Detour{search.BestSwivel()};
+  if (!task.is_lenient || search.DepthWith({}) > kNearlyClear) detour = search.Run(detour);
+  // An arm that cannot get clear is pushed to and fro, so its elbow is calmed.
+  if (const float stuck = Ramp(search.depth(), 0.002F, 0.01F); started_ && stuck > 0) {
+    const float calm = Lerp(1, Approach(task.seconds / 0.08F), stuck);
+    detour.swivel = Lerp(leash.from.swivel, detour.swivel, calm);
+    search.DepthWith(detour);
+  }
   for (int round = 0; !started_ && round < kFirstFrameRounds; ++round) {
     detour = search.Run(Eased(detour, 0.03F));
   }

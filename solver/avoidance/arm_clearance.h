@@ -6,8 +6,9 @@
 
 namespace sinew {
 
-// The hand, its item, and the other hand on that item.
-inline constexpr int kMostCarried = kMaxItemCapsules + 2;
+// The hand, its fingertips, its item, and the other hand on that item.
+inline constexpr int kMostCarried = kMaxItemCapsules + 3;
+inline constexpr int kFirstItemProbe = 2;
 
 // What one arm must keep clear, and what it may do about it.
 struct ArmTask {
@@ -18,6 +19,9 @@ struct ArmTask {
   // From the wrist and with the margin, starting with the hand.
   std::array<Probe, kMostCarried> carried;
   int carried_count = 0;
+  // The body's shape is only a guess: a bone never displaces the hand, and an arm whose goal is
+  // clear goes back to it through whatever it was caught on.
+  bool is_lenient = false;
   bool hand_is_fixed = false;
   float max_shift = 0;  // Beyond the depth of the hand's target.
   float max_turn = 0;   // Of the hand, to keep an item out.

@@ -41,7 +41,16 @@ ArmTask TaskFor(Side side, const ArmScene& scene, const HandOrders& orders,
                .max_shift = scene.settings.max_hand_shift + resting,
                .max_turn = scene.settings.max_hand_shift > 0 ? kMostItemTurn : 0,
                .seconds = scene.targets.seconds};
+  if (scene.outfit.is_guessed && resting == 0 && !orders.pinned) {
+    // A guess at the size of a part whose place is also a guess is no reason to move a tracked arm.
+    task.against &= ~(EstimatedLegs(scene.targets) | other_arm);
+    if (!scene.targets.tracker(Tracker::kHips).present()) {
+      task.against &= ~(SetOf(BodyPart::kPelvis) | SetOf(BodyPart::kBelly));
+    }
+    task.is_lenient = !held;
+  }
   AddCarried(scene.outfit.capsules[OnSide(BodyPart::kHandL, side)], task.against, task);
+  AddCarried(scene.outfit.fingertips[side], body, task);
   if (!held || keeps_aim) return task;
   for (const Capsule& capsule : held->capsules) {
     AddCarried(Placed(held->mount.bone_from_socket, capsule, 1 / scene.scale),

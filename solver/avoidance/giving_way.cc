@@ -16,10 +16,6 @@ constexpr float kHipsForThigh = 0.07F;
 constexpr float kHipsForPin = 0.45F;
 constexpr float kLeastContact = 5e-4F;
 
-bool IsEstimated(Side side, const Targets& targets) {
-  return !targets.tracker(Tracker::kLeftKnee, side).present();
-}
-
 // The way that a knee swings, to the right, with a length of 1 for a leg folded square.
 Vec3 KneeSwing(Side side, const Proportions& rig, const BodyPose& body) {
   const Vec3 hip = body.position[OnSide(Bone::kUpperLegL, side)];
@@ -50,6 +46,14 @@ float LeanFor(Side side, const ArmScene& scene, ArmGoal goal, const Obstacles& o
 }
 
 }  // namespace
+
+PartSet EstimatedLegs(const Targets& targets) {
+  PartSet parts = 0;
+  for (const Side side : kSides) {
+    if (!targets.tracker(Tracker::kLeftKnee, side).present()) parts |= LegParts(side);
+  }
+  return parts;
+}
 
 void GivingWay::LeanHead(const ArmScene& scene, const std::array<ArmGoal, 2>& goals,
                          const Obstacles& obstacles, BodyPose& body) {
@@ -116,7 +120,8 @@ bool GivingWay::MoveLeg(const ArmScene& scene, const std::array<ArmGoal, 2>& goa
   const float knee_moved = (knees_[side] - before) * gain;
   const float hips_share = is_thigh ? 0.5F + 0.5F * from_knee : 0;
   const float left = (contact.depth - knee_moved) * hips_share / (Square(hips_share) + 0.02F);
-  const float freedom = 1 - scene.targets.tracker(Tracker::kHips).weight();
+  const float freedom =
+      scene.outfit.is_guessed ? 0 : 1 - scene.targets.tracker(Tracker::kHips).weight();
   const bool hips_moved =
       MoveHips(scene, goals, contact.normal * (-left * freedom), kHipsForThigh, body);
   return hips_moved || knee_moved > kLeastContact / 4;
@@ -133,23 +138,24 @@ void GivingWay::MakeRoom(const ArmScene& scene, const std::array<ArmGoal, 2>& go
   LeanHead(scene, goals, obstacles, body);
   if (lean_ != 0 || hips_ != Vec3(0) || knees_ != std::array<float, 2>{}) obstacles.PlaceBody(body);
 
-  PartSet legs = 0;
-  for (const Side side : kSides) legs |= IsEstimated(side, scene.targets) ? LegParts(side) : 0;
+  const PartSet legs = EstimatedLegs(scene.targets);
   for (const Side side : kSides) {
     if (scene.targets.hand_sources[side] == HandSource::kNone) continue;
     const LimbCircle arm(scene.rig.arms[side], body.position[OnSide(Bone::kUpperArmL, side)],
                          goals[side].hand.position);
-    Probe hand{Placed({arm.end(), goals[side].hand.orientation},
-                      scene.outfit.capsules[OnSide(BodyPart::kHandL, side)]),
-               obstacles.Solid(legs)};
-    if (hand.capsule.radius == 0) continue;
-    hand.capsule.radius += scene.settings.margin + kLeastContact;
-    for (int pass = 0; pass < kLegPasses; ++pass) {
-      const Overlap overlap = obstacles.Find(hand);
-      if (overlap.depth < kLeastContact) break;
-      const bool moved = MoveLeg(scene, goals, obstacles.ContactOf(hand.capsule, overlap), body);
-      obstacles.PlaceBody(body);
-      if (!moved) break;
+    const Transform wrist{arm.end(), goals[side].hand.orientation};
+    for (const Capsule& part :
+         {scene.outfit.capsules[OnSide(BodyPart::kHandL, side)], scene.outfit.fingertips[side]}) {
+      if (part.radius == 0) continue;
+      Probe probe{Placed(wrist, part), obstacles.Solid(legs)};
+      probe.capsule.radius += scene.settings.margin + kLeastContact;
+      for (int pass = 0; pass < kLegPasses; ++pass) {
+        const Overlap overlap = obstacles.Find(probe);
+        if (overlap.depth < kLeastContact) break;
+        const bool moved = MoveLeg(scene, goals, obstacles.ContactOf(probe.capsule, overlap), body);
+        obstacles.PlaceBody(body);
+        if (!moved) break;
+      }
     }
   }
 }

@@ -19,6 +19,9 @@ struct ArmScene {
   float scale;  // The avatar's size in the world over the rig's.
 };
 
+// Those whose knees no tracker holds.
+PartSet EstimatedLegs(const Targets& targets);
+
 // How the rest of the body makes room for the hands. Each keeps `obstacles` up to date.
 class GivingWay {
  public:

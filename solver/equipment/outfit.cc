@@ -1,5 +1,6 @@
 #include "solver/equipment/outfit.h"
 
+#include "solver/fingers/hand_pose.h"
 #include "solver/shape/segments.h"
 
 namespace sinew {
@@ -49,6 +50,23 @@ float BuriedShare(Side side, const Humanoid& humanoid, const PerPart<Capsule>& c
   return 1;
 }
 
+Capsule RelaxedFingertips(const HandShape& hand) {
+  const HandPose relaxed = CurledHand(hand, 0, 0);
+  const auto tip = [&](Finger which, const Quat& base) {
+    const FingerShape& finger = hand.fingers[static_cast<int>(which)];
+    Vec3 place = finger.joints[0];
+    float angle = 0;
+    for (int joint = 0; joint < kJointsPerFinger; ++joint) {
+      angle += relaxed.flexion[static_cast<int>(which)][joint];
+      place += base * glm::angleAxis(angle, finger.hinge) *
+               (finger.joints[joint + 1] - finger.joints[joint]);
+    }
+    return place;
+  };
+  return {tip(Finger::kThumb, relaxed.thumb_base), tip(Finger::kMiddle, kNoRotation),
+          hand.fingers[0].radius};
+}
+
 ArmGirth GirthOf(Side side, const Humanoid& humanoid, const PerPart<Capsule>& capsules) {
   const Vec3 elbow = humanoid.position[OnSide(Bone::kForearmL, side)];
   const auto around_bone = [&](const Capsule& capsule) {
@@ -68,7 +86,14 @@ Outfit::Outfit(const Humanoid& humanoid, const Shape& shape, const Equipment& eq
     : carriers(shape.carriers), sockets(shape.sockets.begin(), shape.sockets.end()) {
   for (const auto& [part, capsule] : shape.capsules.values) capsules[part] = capsule;
   for (const auto& [part, capsule] : equipment.capsules) capsules[part] = capsule;
-  for (const Side side : kSides) arms[side] = GirthOf(side, humanoid, capsules);
+  is_guessed = shape.is_guessed && equipment.capsules.empty();
+  for (const Side side : kSides) {
+    arms[side] = GirthOf(side, humanoid, capsules);
+    if (!shape.is_guessed && humanoid.present[FingerBone(side, Finger::kThumb, 0)] &&
+        capsules[OnSide(BodyPart::kHandL, side)].radius > 0) {
+      fingertips[side] = RelaxedFingertips(shape.hands[side]);
+    }
+  }
   for (int part = 0; part < kBodyPartCount; ++part) {
     capsules.values[part] =
         Placed({-humanoid.position[carriers.values[part]]}, capsules.values[part]);

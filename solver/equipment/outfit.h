@@ -51,6 +51,9 @@ struct Outfit {
   PerPart<Capsule> capsules;  // Each from the joint of its carrier.
   PerPart<Bone> carriers;
   std::array<ArmGirth, 2> arms;
+  // From the wrist: between the tips of a relaxed thumb and middle finger, which leave its capsule.
+  std::array<Capsule, 2> fingertips;
+  bool is_guessed = false;  // No mesh and no user has said how large the body is.
   std::vector<Socket> sockets;
   std::vector<Mount> mounts;  // One for each item.
   std::array<std::optional<Held>, 2> held;

@@ -86,22 +86,29 @@ void TwoHands::Lead(const ArmScene& scene, const std::array<HandOrders, 2>& orde
   holding_ = WantsToHold(scene, *held->second_hand, orders[second],
                          scene.scale * Length(palm - held_grip));
   closeness_ = Clamp(closeness_ + (holding_ ? step : -step), 0, 1);
-  if (closeness_ == 0 || orders[main_].pinned) return;
+  main_is_pinned_ = orders[main_].pinned;
+  if (closeness_ == 0) return;
+  hand = Blend(hand, steered, Ramp(closeness_, 0, 1));
+  BringIntoReach(scene.rig, body, hand);
+}
 
-  // Neither arm may be left short, so the item comes to where both reach it.
-  for (int pass = 0; pass < 4; ++pass) {
-    const Vec3 own = IntoReach(main_, steered.position, scene.rig, body);
-    const Vec3 more =
-        IntoReach(second, (steered * main_from_second_).position + own, scene.rig, body);
-    steered.position += own + more;
+// Neither arm may be left short, so the item comes to where both reach it.
+void TwoHands::BringIntoReach(const Proportions& rig, BodyPose& body, Transform& hand) const {
+  if (main_is_pinned_) return;
+  Transform nearer = hand;
+  for (int pass = 0; pass < 6; ++pass) {
+    nearer.position += IntoReach(main_, nearer.position, rig, body);
+    const Vec3 more = IntoReach(Opposite(main_), (nearer * main_from_second_).position, rig, body);
+    nearer.position += more;
     if (Length(more) < 1e-4F) break;
   }
-  hand = Blend(hand, steered, Ramp(closeness_, 0, 1));
-  SolveShoulder(main_, hand.position, scene.rig, body);
+  hand.position = Lerp(hand.position, nearer.position, Ramp(closeness_, 0, 1));
+  SolveShoulder(main_, hand.position, rig, body);
 }
 
 void TwoHands::Follow(const ArmScene& scene, BodyPose& body, std::array<ArmGoal, 2>& goals) const {
   if (closeness_ == 0) return;
+  BringIntoReach(scene.rig, body, goals[main_].hand);
   const Side second = Opposite(main_);
   const Transform on_grip = PlaceOf(main_, goals[main_], scene.rig, body).hand * main_from_second_;
   Transform& hand = goals[second].hand;

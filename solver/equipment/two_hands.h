@@ -37,7 +37,10 @@ class TwoHands {
   bool WantsToHold(const ArmScene& scene, const SecondHand& rule, const HandOrders& orders,
                    float distance) const;
 
+  void BringIntoReach(const Proportions& rig, BodyPose& body, Transform& hand) const;
+
   Side main_ = kRight;
+  bool main_is_pinned_ = false;
   Transform main_from_second_;  // Between the wrists.
   bool holding_ = false;
   float closeness_ = 0;

@@ -7,7 +7,9 @@ namespace {
 constexpr float kFinestSweep = Degrees(3);
 constexpr float kMostBentBack = Degrees(30);
 constexpr int kHalvings = 7;
+constexpr int kKnuckleSteps = 8;
 constexpr float kTouching = 1e-4F;  // Metres.
+constexpr float kNearlyTouching = 1e-3F;
 
 using Chain = std::array<Vec3, kJointsPerFinger + 1>;
 
@@ -23,12 +25,28 @@ class Closing {
 
   bool CanOpenClear() const { return GapAt(0, 0) > 0 || GapAt(0, -kMostBentBack) > 0; }
 
-  std::array<float, kJointsPerFinger> Close(float amount) {
+  // On a thin handle the tip may run out of flexion in the air. The knuckle then opens a little,
+  // which lets the handle roll toward the tip.
+  std::array<float, kJointsPerFinger> Wrap(float amount) const {
+    Closing tried = *this;
+    const auto tightest = tried.Close(amount, kPi);
+    const bool tip_in_air = tightest[2] == finger_.limits[2] && tightest[1] < finger_.limits[1];
+    for (int step = 1; tip_in_air && step <= kKnuckleSteps; ++step) {
+      tried.chain_ = chain_;
+      const auto angles =
+          tried.Close(amount, tightest[0] - kFinestSweep * static_cast<float>(step));
+      if (tried.GapAt(2, 0) < kNearlyTouching) return angles;
+    }
+    return tightest;
+  }
+
+  std::array<float, kJointsPerFinger> Close(float amount, float most_at_knuckle) {
     std::array<float, kJointsPerFinger> angles{};
     for (int joint = 0; joint < kJointsPerFinger; ++joint) {
       const bool bends_back = joint == 0 && GapAt(0, 0) <= 0;
       angles[joint] = bends_back ? Sweep(0, -kMostBentBack, 0)
                                  : Sweep(joint, 0, amount * finger_.limits[joint]);
+      if (joint == 0) angles[0] = std::min(angles[0], most_at_knuckle);
       chain_ = Flexed(joint, angles[joint]);
     }
     return angles;
@@ -113,9 +131,9 @@ Quat OpposeThumb(const HandShape& hand, const Grasp& grasp) {
 
 HandPose GraspingHand(const HandShape& hand, const Grasp& grasp) {
   HandPose pose{.thumb_base = OpposeThumb(hand, grasp)};
-  pose.flexion[0] = Closing(hand.fingers[0], pose.thumb_base, grasp).Close(grasp.thumb);
+  pose.flexion[0] = Closing(hand.fingers[0], pose.thumb_base, grasp).Close(grasp.thumb, kPi);
   for (int finger = 1; finger < kFingerCount; ++finger) {
-    pose.flexion[finger] = Closing(hand.fingers[finger], kNoRotation, grasp).Close(grasp.fingers);
+    pose.flexion[finger] = Closing(hand.fingers[finger], kNoRotation, grasp).Wrap(grasp.fingers);
   }
   return pose;
 }

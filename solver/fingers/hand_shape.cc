@@ -55,7 +55,7 @@ FingerShape MeasureFinger(Side side, Finger which, const Humanoid& humanoid, con
 
 // A power grip crosses the palm just short of the knuckles, and slants up to the index finger's.
 Transform MeasurePalm(Side side, const HandShape& hand, std::vector<Vec3> points, const Vec3& wrist,
-                      float palm_length) {
+                      float palm_length, float thickest) {
   Vec3 place(0);
   float lowest = hand.fingers[1].joints[0].y;
   for (int finger = 1; finger < kFingerCount; ++finger) {
@@ -66,7 +66,7 @@ Transform MeasurePalm(Side side, const HandShape& hand, std::vector<Vec3> points
   place.x -= Outward(side) * 0.14F * palm_length;
   std::erase_if(points, [&](const Vec3& point) {
     const Vec3 apart = (point - wrist - place) * (1 / palm_length);
-    return std::abs(apart.x) > 0.15F || std::abs(apart.z) > 0.35F || std::abs(apart.y) > 1;
+    return std::abs(apart.x) > 0.15F || std::abs(apart.z) > 0.35F || std::abs(apart.y) > thickest;
   });
   place.y = lowest;
   if (points.size() >= kFewestSkinPoints) {
@@ -91,7 +91,9 @@ HandShape MeasureHand(Side side, const Humanoid& humanoid,
         MeasureFinger(side, static_cast<Finger>(finger), humanoid, tips[finger], skin, palm_length);
   }
   const Bone palm_bone = humanoid.present[bone] ? bone : OnSide(Bone::kForearmL, side);
-  hand.palm = MeasurePalm(side, hand, skin.Of({palm_bone}), wrist, palm_length);
+  // A hand with fingers is flat, and what lies far from it is a sleeve. One without may be a ball.
+  const float thickest = humanoid.present[FingerBone(side, Finger::kIndex, 0)] ? 0.4F : 1;
+  hand.palm = MeasurePalm(side, hand, skin.Of({palm_bone}), wrist, palm_length, thickest);
 
   const float out = Outward(side);
   FingerShape& thumb = hand.fingers[0];

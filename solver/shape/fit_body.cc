@@ -130,7 +130,8 @@ void FitTrunk(const Skin& skin, const Humanoid& humanoid, float size, PerPart<Ca
     const float step = (high - low) / (kTrunkParts - 1);
     const Vec3 centre = Lerp(seat, yoke, low + step * static_cast<float>(slice));
     capsules.values[slice] =
-        FitSlice(trunk, centre.y, step * length, {centre - half, centre + half, 0.07F * size});
+        FitSlice(trunk, centre.y, step * length,
+                 {centre - half, centre + half, std::min(0.06F * size, 0.35F * shoulder)});
   }
 }
 

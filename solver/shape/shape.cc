@@ -68,7 +68,7 @@ void PlaceSockets(const Humanoid& humanoid, Shape& shape) {
 absl::StatusOr<Shape> MeasureShape(const Model& model, const Surface& surface,
                                    const Humanoid& humanoid) {
   const Skin skin(model, surface);
-  Shape shape;
+  Shape shape{.is_guessed = model.vertices.empty() && model.capsules.empty()};
   for (const Side side : kSides) {
     shape.hands[side] = MeasureHand(side, humanoid, surface.fingertips[side], skin);
   }

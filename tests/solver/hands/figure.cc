@@ -185,9 +185,16 @@ float MeshJudge::Depth(const Vec3& point) const {
   float depth = 1;
   for (int axis = 0; axis < 3; ++axis) {
     const Span& span = spans_[axis][CellOf(point, axis)];
+    // Seen from the side, a trunk has holes where its arms were.
+    if (axis == 0 && span.high - span.low < 0.03F) continue;
     depth = std::min({depth, point[axis] - span.low, span.high - point[axis]});
   }
   return std::max(depth, 0.0F);
+}
+
+std::array<float, 2> MeshJudge::FrontAndBack(const Vec3& point) const {
+  const Span& span = spans_[2][CellOf(point, 2)];
+  return {span.low, span.high};
 }
 
 float MeshJudge::ArmDepth(const Pose& pose, Side side) const {

@@ -61,6 +61,8 @@ class MeshJudge {
   float ArmDepth(const Pose& pose, Side side) const;
   // How far inside it a point is; 0 outside.
   float Depth(const Vec3& point) const;
+  // The least and the greatest z of the mesh on the line through a point.
+  std::array<float, 2> FrontAndBack(const Vec3& point) const;
 
  private:
   struct Span {

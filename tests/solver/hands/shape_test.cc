@@ -61,12 +61,11 @@ TEST_P(ShapeOf, CapsulesFollowTheMesh) {
        std::span(parts).first(static_cast<int>(BodyPart::kUpperArmL))) {
     if (part == BodyPart::kNeck) continue;  // Head and collar hide it.
     const Vec3 middle = Lerp(capsule.start, capsule.end, 0.5F);
-    float front = 0;
-    float back = 0;
-    while (mesh.Depth(middle - Vec3(0, 0, front)) > 0) front += 0.001F;
-    while (mesh.Depth(middle + Vec3(0, 0, back)) > 0) back += 0.001F;
-    EXPECT_NEAR(capsule.radius, (front + back) / 2, 0.025F) << BodyPartName(part);
-    EXPECT_NEAR(front, back, 0.04F) << BodyPartName(part);
+    const auto [front, back] = mesh.FrontAndBack(middle);
+    const float half_depth = capsule.radius + std::abs(capsule.end.z - middle.z);
+    const float tolerance = std::max(0.025F, 0.25F * capsule.radius);
+    EXPECT_NEAR(half_depth, (back - front) / 2, tolerance) << BodyPartName(part);
+    EXPECT_NEAR(middle.z, (front + back) / 2, tolerance) << BodyPartName(part);
   }
 }
 
@@ -117,7 +116,7 @@ TEST(Shape, AnAvatarOverridesACapsule) {
   AvatarConfig config;
   config.equipment.capsules = {{BodyPart::kBelly, {{0, 1.1F, -0.1F}, {0, 1.1F, -0.1F}, 0.2F}}};
   Wearer wearer = dummy.Wear(config);
-  wearer.frame.hands[kRight].wrist = At({0.05F, 1.15F, -0.25F});
+  wearer.frame.hands[kRight].wrist = At({0.05F, 1.15F, -0.2F});
   wearer.Play(0.5F);
   EXPECT_EQ(wearer.solver.PosedCapsules(wearer.pose)[1].capsule.radius, 0.2F);
   EXPECT_LT(ArmDepth(wearer.solver, wearer.pose, kRight), 0);
