@@ -18,6 +18,7 @@ constexpr float kHighestSwivel = Degrees(110);
 constexpr float kSwivelSpeed = 7;  // Radians a second.
 constexpr float kTurnSpeed = 8;
 constexpr float kShiftSpeed = 1.6F;  // Metres a second.
+constexpr float kBulgeSpeed = 0.8F;
 constexpr float kEasingShare = 0.5F;
 
 // A turn of the hand costs as much as a shift of this lever's end.
@@ -63,6 +64,7 @@ class DetourSearch {
         goal_(goal),
         circle_(task.side, goal.hand.position, rig, body) {
     goal_.hand.position = circle_.end();
+    wished_radius_ = circle_.radius;
     const float wished = Atan2(goal.swivel.y, goal.swivel.x);
     lowest_swivel_ = std::min(kLowestSwivel - wished, 0.0F);
     highest_swivel_ = std::max(kHighestSwivel - wished, 0.0F);
@@ -102,6 +104,24 @@ class DetourSearch {
       least = std::min(least, cost);
     }
     return best;
+  }
+
+  // Near full reach an elbow leaps for a small shift of the hand, so there the shift is held back.
+  // Returns how much further the detour bends the elbow out.
+  float LimitBulge(float last, float most, Detour& detour) {
+    if (detour.shift == Vec3(0) && last == 0) return 0;
+    const Limb& limb = rig_.arms[task_.side];
+    const LimbCircle circle(limb, circle_.root, goal_.hand.position + detour.shift);
+    const float bulge = circle.radius - wished_radius_;
+    const float held = Lerp(bulge, Clamp(bulge, last - most, last + most),
+                            Ramp(circle.distance / limb.length(), 0.75F, 0.85F));
+    if (held == bulge) return bulge;
+    const float radius = Clamp(wished_radius_ + held, 0, std::min(limb.upper, limb.lower));
+    const float distance = std::sqrt(Square(limb.upper) - Square(radius)) +
+                           std::sqrt(Square(limb.lower) - Square(radius));
+    detour.shift = circle.root + circle.axis * distance - goal_.hand.position;
+    DepthWith(detour);
+    return radius - wished_radius_;
   }
 
   Contact Deepest() const {
@@ -236,6 +256,7 @@ class DetourSearch {
   const BodyPose& body_;
   const Leash& leash_;
   ArmGoal goal_;
+  float wished_radius_ = 0;
   float lowest_swivel_ = 0;
   float highest_swivel_ = 0;
   float target_depth_ = -1;  // Negative until it is needed.
@@ -260,27 +281,33 @@ Contact ArmClearance::Clear(const ArmTask& task, const Obstacles& obstacles, con
                             const BodyPose& body, ArmGoal& goal) {
   const Transform chest = JointOf(body, Bone::kUpperChest);
   const Transform hand = Inverse(chest) * goal.hand;
-  Leash leash{Rotated(chest.orientation, detour_)};
+  const Detour last = Rotated(chest.orientation, detour_);
+  Leash leash{last};
   if (started_) {
     const float moved = Length(hand.position - last_hand_.position);
     const float cosine = glm::dot(hand.orientation, last_hand_.orientation);
     const float turned = 2.2F * std::sqrt(std::max(0.0F, 1 - Square(cosine)));
-    leash.swivel = kSwivelSpeed * task.seconds;
+    leash.from.swivel += kMomentum * swivel_step_;
+    leash.swivel = (1 - kMomentum) * kSwivelSpeed * task.seconds;
     leash.shift = kShiftSpeed * task.seconds + moved + 0.1F * turned;
     leash.turn = kTurnSpeed * task.seconds + turned + 4 * moved;
   }
   DetourSearch search(task, obstacles, rig, body, goal, leash);
-  Detour detour = started_ ? Eased(leash.from, task.seconds) : Detour{search.BestSwivel()};
+  Detour detour = started_ ? Eased(last, task.seconds) : Detour{search.BestSwivel()};
+  detour.swivel =
+      Clamp(detour.swivel, leash.from.swivel - leash.swivel, leash.from.swivel + leash.swivel);
   if (!task.is_lenient || search.DepthWith({}) > kNearlyClear) detour = search.Run(detour);
   // An arm that cannot get clear is pushed to and fro, so its elbow is calmed.
   if (const float stuck = Ramp(search.depth(), 0.002F, 0.01F); started_ && stuck > 0) {
     const float calm = Lerp(1, Approach(task.seconds / 0.08F), stuck);
-    detour.swivel = Lerp(leash.from.swivel, detour.swivel, calm);
+    detour.swivel = Lerp(last.swivel, detour.swivel, calm);
     search.DepthWith(detour);
   }
   for (int round = 0; !started_ && round < kFirstFrameRounds; ++round) {
     detour = search.Run(Eased(detour, 0.03F));
   }
+  bulge_ = search.LimitBulge(bulge_, started_ ? kBulgeSpeed * task.seconds : 1, detour);
+  swivel_step_ = started_ ? detour.swivel - last.swivel : 0;
   started_ = true;
   last_hand_ = hand;
   detour_ = Rotated(glm::conjugate(chest.orientation), detour);

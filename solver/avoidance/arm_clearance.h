@@ -10,6 +10,9 @@ namespace sinew {
 inline constexpr int kMostCarried = kMaxItemCapsules + 3;
 inline constexpr int kFirstItemProbe = 2;
 
+// The share of its last step from which a motion goes on, so that it cannot reverse at full speed.
+inline constexpr float kMomentum = 0.6F;
+
 // What one arm must keep clear, and what it may do about it.
 struct ArmTask {
   Side side = kLeft;
@@ -50,6 +53,8 @@ class ArmClearance {
  private:
   Detour detour_;  // In the chest's axes, as is the last goal.
   Transform last_hand_;
+  float swivel_step_ = 0;
+  float bulge_ = 0;
   bool started_ = false;
 };
 

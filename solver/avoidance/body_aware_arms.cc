@@ -81,7 +81,10 @@ std::array<float, 2> BodyAwareArms::Avoid(const ArmScene& scene,
     for (int pass = 0; orders[side].pinned && pass < kPinnedPasses; ++pass) {
       ArmClearance trial = clearances_[side];
       ArmGoal goal = goals[side];
-      const Contact left = trial.Clear(task, obstacles, scene.rig, body, goal);
+      // An upper arm goes wherever the chest does.
+      ArmTask below_elbow = task;
+      below_elbow.girth.upper = 0;
+      const Contact left = trial.Clear(below_elbow, obstacles, scene.rig, body, goal);
       if (!giving_way_.BackAway(scene, goals, left, body, obstacles)) break;
     }
     const Contact left = clearances_[side].Clear(task, obstacles, scene.rig, body, goals[side]);

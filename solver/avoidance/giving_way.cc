@@ -9,8 +9,8 @@ namespace {
 
 constexpr int kLegPasses = 4;
 constexpr float kWidestKnee = 1;
-constexpr float kKneeSpeed = 5;
-constexpr float kHipsSpeed = 1;  // Metres a second.
+constexpr float kKneeSpeed = 2.5F;
+constexpr float kHipsSpeed = 0.5F;  // Metres a second.
 // How far the hips move, in leg lengths.
 constexpr float kHipsForThigh = 0.07F;
 constexpr float kHipsForPin = 0.45F;

@@ -11,7 +11,7 @@ constexpr int kKnuckleSteps = 8;
 constexpr float kTouching = 1e-4F;  // Metres.
 constexpr float kNearlyTouching = 1e-3F;
 
-using Chain = std::array<Vec3, kJointsPerFinger + 1>;
+using FingerChain = std::array<Vec3, kJointsPerFinger + 1>;
 
 // Closes one finger on the surfaces of a grasp.
 class Closing {
@@ -53,9 +53,9 @@ class Closing {
   }
 
  private:
-  Chain Flexed(int joint, float angle) const {
+  FingerChain Flexed(int joint, float angle) const {
     const Quat turn = glm::angleAxis(angle, hinge_);
-    Chain chain = chain_;
+    FingerChain chain = chain_;
     for (int i = joint + 1; i <= kJointsPerFinger; ++i) {
       chain[i] = chain[joint] + turn * (chain[i] - chain[joint]);
     }
@@ -65,7 +65,7 @@ class Closing {
   // From the nearest surface to the bones that `joint` moves. A bone's root may rest on a surface
   // already, so the first one is measured from a little way along.
   float GapAt(int joint, float angle) const {
-    Chain chain = Flexed(joint, angle);
+    FingerChain chain = Flexed(joint, angle);
     chain[joint] = Lerp(chain[joint], chain[joint + 1], 0.15F);
     float gap = 1;
     for (int i = joint; i < kJointsPerFinger; ++i) {
@@ -105,7 +105,7 @@ class Closing {
   const FingerShape& finger_;
   const Grasp& grasp_;
   Vec3 hinge_;
-  Chain chain_{};
+  FingerChain chain_{};
 };
 
 // The thumb comes round to face the fingers as far as there is room: on a table, not at all.

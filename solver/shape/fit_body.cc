@@ -49,7 +49,7 @@ Capsule FitAlong(const std::vector<Vec3>& points, int axis, float inset) {
 }
 
 // It starts at the end nearer to the trunk, as `slim` does.
-Capsule FitLimb(const std::vector<Vec3>& skin, const Capsule& slim, int axis, float inset = 0.7F) {
+Capsule FitPart(const std::vector<Vec3>& skin, const Capsule& slim, int axis, float inset = 0.7F) {
   const std::vector<Vec3> points = WithoutStrays(skin, slim);
   if (points.size() < kFewestSkinPoints) return slim;
   Capsule fitted = FitAlong(points, axis, inset);
@@ -89,7 +89,7 @@ Capsule FitHand(Side side, const Skin& skin, const Humanoid& humanoid, const Han
     curls = curls || !more.empty();
   }
   Capsule capsule =
-      FitLimb(points, {wrist + out * 0.1F, wrist + out * 0.5F, 0.07F * hand.length}, 0, 1);
+      FitPart(points, {wrist + out * 0.1F, wrist + out * 0.5F, 0.07F * hand.length}, 0, 1);
   // Fingers are seldom straight.
   if (curls) capsule.end += out * -0.02F - kUp * (0.13F * hand.length);
   return capsule;
@@ -145,7 +145,7 @@ PerPart<Capsule> FitBody(const Skin& skin, const Humanoid& humanoid,
   PerPart<Capsule> capsules;
   FitTrunk(skin, humanoid, size, capsules);
   capsules[BodyPart::kNeck] =
-      FitLimb(skin.Of({Bone::kNeck}), {joint[Bone::kNeck], joint[Bone::kHead], 0.03F * size}, 1);
+      FitPart(skin.Of({Bone::kNeck}), {joint[Bone::kNeck], joint[Bone::kHead], 0.03F * size}, 1);
   capsules[BodyPart::kHead] = FitHead(skin, humanoid, size);
   for (const Side side : kSides) {
     const auto fit = [&](BodyPart part, Bone from, Bone to, float slimness) {
@@ -154,7 +154,7 @@ PerPart<Capsule> FitBody(const Skin& skin, const Humanoid& humanoid,
       const Capsule slim{start, end, slimness * Length(end - start)};
       const std::vector<Vec3> points = skin.Of({OnSide(from, side)});
       capsules[OnSide(part, side)] =
-          part < BodyPart::kUpperArmL ? FitLimb(points, slim, 1) : FitArm(points, slim);
+          part < BodyPart::kUpperArmL ? FitPart(points, slim, 1) : FitArm(points, slim);
     };
     fit(BodyPart::kThighL, Bone::kUpperLegL, Bone::kLowerLegL, 0.09F);
     fit(BodyPart::kCalfL, Bone::kLowerLegL, Bone::kFootL, 0.07F);

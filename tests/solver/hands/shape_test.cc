@@ -61,7 +61,13 @@ TEST_P(ShapeOf, CapsulesFollowTheMesh) {
        std::span(parts).first(static_cast<int>(BodyPart::kUpperArmL))) {
     if (part == BodyPart::kNeck) continue;  // Head and collar hide it.
     const Vec3 middle = Lerp(capsule.start, capsule.end, 0.5F);
-    const auto [front, back] = mesh.FrontAndBack(middle);
+    // A line through the very middle may pass between the legs.
+    auto [front, back] = mesh.FrontAndBack(middle);
+    for (const Vec3& aside : {Vec3(0.4F, 0, 0), Vec3(-0.4F, 0, 0), kUp * 0.4F}) {
+      const auto span = mesh.FrontAndBack(middle + aside * capsule.radius);
+      front = std::min(front, span[0]);
+      back = std::max(back, span[1]);
+    }
     const float half_depth = capsule.radius + std::abs(capsule.end.z - middle.z);
     const float tolerance = std::max(0.025F, 0.25F * capsule.radius);
     EXPECT_NEAR(half_depth, (back - front) / 2, tolerance) << BodyPartName(part);
