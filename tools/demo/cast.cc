@@ -28,12 +28,12 @@ struct Performer {
 constexpr auto kCast = std::to_array<Performer>({
     {"knight",
      Motion::kSwordplay,
-     {-1.2F, 0, 0},
-     25,
+     {-0.9F, 0, 0},
+     -20,
      {{{"right_hand", "sword"}, {"left_hand", "shield"}}}},
-    {"greeter", Motion::kWave, {0.4F, 0, 0}, -5},
-    {"ranger", Motion::kWalk, {kWalkRadius, 0, 2.9F}, 0, {{{"back", "rifle"}}}},
-    {"player", Motion::kReach, {1.9F, 0, 0.3F}, 10, {{{"right_hand", "racket"}}}},
+    {"greeter", Motion::kWave, {0.9F, 0, 0.2F}, -5},
+    {"ranger", Motion::kWalk, {kWalkRadius + 0.6F, 0, 2.9F}, 0, {{{"back", "rifle"}}}},
+    {"player", Motion::kReach, {2.2F, 0, 0.3F}, 10, {{{"right_hand", "racket"}}}},
 });
 
 absl::Status CreatePerformer(const Client& client, const Performer& performer, const v1::Rig& rig) {
