@@ -3,9 +3,8 @@
 
 #include <absl/status/statusor.h>
 
-#define RETURN_IF_FAILED(expression)                                                     \
-  if (const absl::Status failure = ::sinew::server::StatusIn(expression); !failure.ok()) \
-  return failure
+#define RETURN_IF_FAILED(expression) \
+  if (absl::Status failure = ::sinew::server::StatusIn(expression); !failure.ok()) return failure
 
 namespace sinew::server {
 

@@ -54,7 +54,7 @@ void Puppet::LoseTracking() { owes_frame_ |= std::exchange(is_tracked_, false); 
 
 bool Puppet::NeedsFrames() const {
   if (is_tracked_) return false;
-  return performance_ || (has_solved_ && (owes_frame_ || driver_->solver().IsSettling()));
+  return performance_ || owes_frame_ || (has_solved_ && driver_->solver().IsSettling());
 }
 
 bool Puppet::Perform(std::optional<Performance> performance) {
