@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import signal
+import struct
 import subprocess
 import tempfile
 import time
@@ -163,14 +164,23 @@ def skeleton(size=1.0):
     }
 
 
+def _glb_chunk(kind, content, filler):
+    content += filler * (-len(content) % 4)
+    return struct.pack("<I4s", len(content), kind) + content
+
+
 def model(size=1.0, padding=0):
-    """The same person as a glTF file, with this many spaces after it."""
+    """The same person as a glTF file; with padding, as a GLB that holds so many bytes more."""
     bones = _bones(size)
     nodes = [{"name": name, "translation": offset} for name, _, offset in bones]
     for index, (_, parent, _) in enumerate(bones[1:], 1):
         nodes[parent].setdefault("children", []).append(index)
     document = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": nodes}
-    return json.dumps(document).encode() + b" " * padding
+    if not padding:
+        return json.dumps(document).encode()
+    text = json.dumps({**document, "buffers": [{"byteLength": padding}]}).encode()
+    body = _glb_chunk(b"JSON", text, b" ") + _glb_chunk(b"BIN\0", bytes(padding), b"\0")
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
 
 
 def pose(x, y, z):

@@ -6,7 +6,7 @@ import itertools
 import statistics
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from api import Client, Publisher, Subscriber, v1
 from harness import EVERYONE, STEP_NS, Daemon, model, skeleton, tracking
@@ -48,17 +48,19 @@ def churn(daemon, stop, rig):
 
 
 def upload(daemon, stop, megabytes, pause):
-    """Returns how many models were registered."""
-    client = daemon.client()
-    for count in itertools.count(1):
-        client.DeleteRig(name=client.upload(model(padding=megabytes * 10**6 + count)).name)
-        if stop.wait(pause):
-            return count
+    """Returns the daemon's resident bytes in the pause after each import."""
+    client, resident = daemon.client(), []
+    while not stop.is_set():
+        content = model(padding=megabytes * 10**6 + len(resident))
+        client.DeleteRig(name=client.upload(content).name)
+        stop.wait(pause)
+        resident.append(daemon.resident_bytes())
+    return resident
 
 
 def soak(seconds, megabytes):
-    """Returns figures. Memory is the median of the second fifth of the run, and of the last."""
-    daemon, stop, resident = Daemon(), threading.Event(), []
+    """Returns figures. Memory is the median of the second quarter of the run, and of the last."""
+    daemon, stop = Daemon(), threading.Event()
     try:
         client = daemon.start().client()
         rig = client.RegisterRig(skeleton=skeleton()).name
@@ -74,19 +76,18 @@ def soak(seconds, megabytes):
                 pool.submit(upload, daemon, stop, megabytes, seconds / 40),
             ]
             try:
-                for _ in range(200):
-                    time.sleep(seconds / 200)
-                    resident.append(daemon.resident_bytes())
+                wait(jobs, seconds, FIRST_EXCEPTION)
             finally:
                 stop.set()
-        _, clients, imports = (job.result() for job in jobs)
+        _, clients, resident = (job.result() for job in jobs)
         frozen[0].read()
+        quarter = max(len(resident) // 4, 1)
         return {
-            "early": statistics.median(resident[40:80]),
-            "late": statistics.median(resident[160:]),
-            "peak": max(resident),
+            "early": statistics.median(resident[: 2 * quarter][-quarter:]),
+            "late": statistics.median(resident[-quarter:]),
+            "most": max(resident),
             "clients": clients,
-            "imports": imports,
+            "imports": len(resident),
             "frames": client.GetStatus().frames_in,
         }
     finally:
@@ -100,5 +101,5 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     figures = soak(arguments.seconds, arguments.megabytes)
     print("{frames} frames, {clients} clients, {imports} imports".format(**figures))
-    print(", ".join(f"{key} {figures[key] / 1e6:.1f} MB" for key in ("early", "late", "peak")))
+    print(", ".join(f"{key} {figures[key] / 1e6:.1f} MB" for key in ("early", "late", "most")))
     raise SystemExit("memory grew" if figures["late"] - figures["early"] > ALLOWED_GROWTH else 0)
