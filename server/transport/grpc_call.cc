@@ -5,12 +5,12 @@
 
 namespace sinew::server {
 
-void GrpcCall::Serve(const Request& request, const Acceptor& accept) {
-  const auto call = std::make_shared<GrpcCall>();
+void GrpcCall::Serve(GrpcLoop& loop, const Request& request, const Acceptor& accept) {
+  const auto call = std::make_shared<GrpcCall>(loop);
   call->self_ = call;
   call->started_ = [self = call.get(), request, &accept](bool ok) {
     if (ok) {
-      Serve(request, accept);
+      Serve(self->loop_, request, accept);
       self->OnStarted(accept);
     } else {
       self->operations_ = 1;  // A call that never starts is never closed.
@@ -106,6 +106,7 @@ void GrpcCall::EndOperation() {
   const std::scoped_lock lock(mutex_);
   if (--operations_ > 0) return;
   wire_.reset();
+  loop_.CountCalls(-1);
   last_owner = std::move(self_);
 }
 

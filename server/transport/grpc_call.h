@@ -21,8 +21,10 @@ class GrpcCall final : public Call {
   // Asks the server for its next call of one method.
   using Request = std::function<void(grpc::ServerContext*, Stream*, Completion*)>;
 
-  // Serves calls of one method until the server shuts down. `accept` must last that long.
-  static void Serve(const Request& request, const Acceptor& accept);
+  // On the loop, serves one method until the server shuts down. `accept` must last that long.
+  static void Serve(GrpcLoop& loop, const Request& request, const Acceptor& accept);
+
+  explicit GrpcCall(GrpcLoop& loop) : loop_(loop) { loop_.CountCalls(1); }
 
   void Write(std::string_view message) override;
   void Finish(const absl::Status& status) override;
@@ -43,6 +45,7 @@ class GrpcCall final : public Call {
   bool IsOpen();
   void EndOperation();
 
+  GrpcLoop& loop_;
   std::shared_ptr<GrpcCall> self_;
   std::shared_ptr<CallHandler> handler_;  // Only the call's own loop touches it.
   Completion started_;

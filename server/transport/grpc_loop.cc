@@ -25,8 +25,11 @@ void GrpcLoop::At(std::int64_t monotonic_ns, std::function<void()> task) {
   const std::scoped_lock lock(mutex_);
   if (stopped_) return;
   const auto timer = timers_.emplace(monotonic_ns, std::move(task));
-  if (timer != timers_.begin() || current_loop == this || waking_) return;
-  waking_ = true;
+  if (timer == timers_.begin() && current_loop != this) Wake();
+}
+
+void GrpcLoop::Wake() {
+  if (std::exchange(waking_, true)) return;
   alarm_.Set(queue_.get(), gpr_inf_past(GPR_CLOCK_MONOTONIC), &woken_);
 }
 
@@ -34,8 +37,8 @@ void GrpcLoop::Stop() {
   {
     const std::scoped_lock lock(mutex_);
     if (std::exchange(stopped_, true)) return;
+    Wake();
   }
-  queue_->Shutdown();
   thread_.join();
   timers_.clear();
 }
@@ -54,7 +57,8 @@ void GrpcLoop::Run() {
 
 gpr_timespec GrpcLoop::RunDueTimers() {
   std::unique_lock lock(mutex_);
-  if (timers_.empty()) return gpr_inf_future(GPR_CLOCK_MONOTONIC);
+  if (stopped_ && calls_ == 0 && !std::exchange(is_queue_shut_, true)) queue_->Shutdown();
+  if (stopped_ || timers_.empty()) return gpr_inf_future(GPR_CLOCK_MONOTONIC);
   // The time is read once, so that timers which set timers cannot starve the calls.
   const std::int64_t now_ns = MonotonicNs();
   while (!timers_.empty() && timers_.begin()->first <= now_ns) {

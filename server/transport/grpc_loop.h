@@ -24,11 +24,16 @@ class GrpcLoop final : public Loop {
   void At(std::int64_t monotonic_ns, std::function<void()> task) override;
   grpc::ServerCompletionQueue* queue() { return queue_.get(); }
 
-  // Only once the server has shut down. Timers that are not yet due never run.
+  // Only on the loop. It runs until its last call has gone, as gRPC aborts on an operation whose
+  // queue is shut, and a server's shutdown does not wait for calls whose connection is lost.
+  void CountCalls(int change) { calls_ += change; }
+
+  // Only once the server has shut down. No more timers run.
   void Stop();
 
  private:
   void Run();
+  void Wake();  // With the lock held.
   // Returns how long the queue may be waited on.
   gpr_timespec RunDueTimers();
 
@@ -39,6 +44,8 @@ class GrpcLoop final : public Loop {
   Completion woken_;
   bool waking_ = false;
   bool stopped_ = false;
+  int calls_ = 0;
+  bool is_queue_shut_ = false;
   std::thread thread_;
 };
 

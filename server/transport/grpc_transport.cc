@@ -31,13 +31,14 @@ class RawService final : public grpc::Service {
     MarkMethodRaw(static_cast<int>(entries_.size()) - 1);
   }
 
-  void Serve(grpc::ServerCompletionQueue* queue) {
+  void Serve(GrpcLoop& loop) {
+    grpc::ServerCompletionQueue* queue = loop.queue();
     for (int i = 0; std::cmp_less(i, entries_.size()); ++i) {
       const auto request = [this, i, queue](grpc::ServerContext* context, GrpcCall::Stream* stream,
                                             Completion* started) {
         RequestAsyncBidiStreaming(i, context, stream, queue, queue, started);
       };
-      GrpcCall::Serve(request, entries_[i].second);
+      GrpcCall::Serve(loop, request, entries_[i].second);
     }
   }
 
@@ -100,8 +101,8 @@ class GrpcTransport final : public Transport {
           (options_.tls ? ", or the TLS certificate and key are not a PEM pair" : ""));
     }
     for (const auto& loop : loops_) {
-      loop->At(0, [this, queue = loop->queue()] {
-        for (auto& [name, service] : services_) service.Serve(queue);
+      loop->At(0, [this, &loop] {
+        for (auto& [name, service] : services_) service.Serve(*loop);
       });
     }
     for (std::size_t i = 0; i < addresses.size(); ++i) {

@@ -1,7 +1,6 @@
 """A daemon in a scratch folder, and things to give it."""
 
 import contextlib
-import ctypes
 import json
 import math
 import os
@@ -31,10 +30,6 @@ def wait_until(condition):
     return result
 
 
-def _die_with_parent(prctl=ctypes.CDLL(None).prctl):
-    prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG
-
-
 class Daemon:
     def __init__(self, *flags, listen=None, environment=None):
         self.folder = Path(tempfile.mkdtemp(prefix="sinew-test-"))
@@ -54,7 +49,7 @@ class Daemon:
         command = [BUILD / "bin/sinewd", "--listen", self.listen, "--loops", "2", *self.flags]
         with open(self.folder / "log", "w") as log:
             self.process = subprocess.Popen(
-                command, stderr=log, env=self.environment, preexec_fn=_die_with_parent
+                ["setpriv", "--pdeathsig", "KILL", *command], stderr=log, env=self.environment
             )
 
     def start(self):
@@ -86,7 +81,7 @@ class Daemon:
     def close(self):
         try:
             if self.process and self.process.returncode is None:
-                assert self.stop() == 0, self.log()
+                assert self.stop() == 0, self.log()[-2000:]
         finally:
             shutil.rmtree(self.folder)
 

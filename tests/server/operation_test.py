@@ -81,6 +81,19 @@ class RunningTest(DaemonTest):
         self.assertEqual(self.server.stop(), 0)
         self.assertEqual(list(self.server.folder.glob("socket*")), [])
 
+    def test_it_stops_cleanly_while_busy_connections_are_being_lost(self):
+        self.serve()
+        for _ in range(5):
+            client = self.server.client()
+            for _ in range(20):
+                Subscriber(client, ME, credits=1000)
+            publisher = Publisher(client)
+            publisher.send({ME: tracking(0)})
+            for step in range(1, 200):
+                publisher.post({ME: tracking(step)}, acknowledge=True)
+            self.assertEqual(self.server.stop(), 0)
+            self.server.start()
+
     def test_systemd_is_told_when_it_is_ready(self):
         daemon = self.daemon()
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:

@@ -6,5 +6,5 @@ cd "$(dirname "$0")/../.."
 cmake --preset asan -B build-tsan -DSINEW_SANITIZERS=thread "$@"
 cmake --build build-tsan --target server_tests
 # Debian's gRPC and Abseil are not instrumented, so the sanitizer cannot see their locks.
-TSAN_OPTIONS=ignore_noninstrumented_modules=1 \
+TSAN_OPTIONS="ignore_noninstrumented_modules=1 suppressions=$PWD/tests/server/tsan.supp" \
   ctest --test-dir build-tsan --tests-regex '^server\.' --output-on-failure
