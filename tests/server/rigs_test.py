@@ -48,7 +48,7 @@ class RigsTest(DaemonTest):
             self.client.upload(b"")
         with self.refused(Code.INVALID_ARGUMENT):
             self.client.upload(model()[:300])
-        with self.refused(Code.INVALID_ARGUMENT, "hips"):
+        with self.refused(Code.INVALID_ARGUMENT, "not a humanoid"):
             self.client.RegisterRig(skeleton={"nodes": [{"name": "teapot"}]})
         with self.refused(Code.INVALID_ARGUMENT, "earlier node"):
             self.client.RegisterRig(skeleton={"nodes": [{"name": "loop", "parent": 0}]})
