@@ -17,9 +17,9 @@ constexpr float kHighestSwivel = Degrees(110);
 // How fast a detour may change beyond the motion of the goal, and how fast it shrinks.
 constexpr float kSwivelSpeed = 7;  // Radians a second.
 constexpr float kTurnSpeed = 8;
-constexpr float kShiftSpeed = 1.6F;  // Metres a second.
-constexpr float kBulgeSpeed = 0.8F;
-constexpr float kEasingShare = 0.5F;
+constexpr float kShiftSpeed = 2.2F;  // Metres a second.
+constexpr float kBulgeSpeed = 0.6F;
+constexpr float kEasingShare = 0.35F;
 
 // A turn of the hand costs as much as a shift of this lever's end.
 constexpr float kTurnLever = 0.08F;
@@ -289,7 +289,10 @@ Contact ArmClearance::Clear(const ArmTask& task, const Obstacles& obstacles, con
     const float turned = 2.2F * std::sqrt(std::max(0.0F, 1 - Square(cosine)));
     leash.from.swivel += kMomentum * swivel_step_;
     leash.swivel = (1 - kMomentum) * kSwivelSpeed * task.seconds;
-    leash.shift = kShiftSpeed * task.seconds + moved + 0.1F * turned;
+    leash.from.shift += kMomentum * (chest.orientation * shift_step_);
+    leash.shift = (1 - kMomentum) * kShiftSpeed * task.seconds;
+    // A bare arm that strikes the body may dent it for a moment, but a blade may not enter.
+    if (task.carried_count > kFirstItemProbe) leash.shift += moved + 0.1F * turned;
     leash.turn = kTurnSpeed * task.seconds + turned + 4 * moved;
   }
   DetourSearch search(task, obstacles, rig, body, goal, leash);
@@ -308,6 +311,9 @@ Contact ArmClearance::Clear(const ArmTask& task, const Obstacles& obstacles, con
   }
   bulge_ = search.LimitBulge(bulge_, started_ ? kBulgeSpeed * task.seconds : 1, detour);
   swivel_step_ = started_ ? detour.swivel - last.swivel : 0;
+  const Vec3 shift_step = started_ ? detour.shift - last.shift : Vec3(0);
+  shift_step_ =
+      glm::conjugate(chest.orientation) * NoLongerThan(shift_step, kShiftSpeed * task.seconds);
   started_ = true;
   last_hand_ = hand;
   detour_ = Rotated(glm::conjugate(chest.orientation), detour);

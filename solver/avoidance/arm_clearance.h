@@ -54,6 +54,7 @@ class ArmClearance {
   Detour detour_;  // In the chest's axes, as is the last goal.
   Transform last_hand_;
   float swivel_step_ = 0;
+  Vec3 shift_step_{0};
   float bulge_ = 0;
   bool started_ = false;
 };

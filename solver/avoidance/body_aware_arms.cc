@@ -4,7 +4,7 @@ namespace sinew {
 namespace {
 
 constexpr float kMostItemTurn = Degrees(60);
-constexpr int kPinnedPasses = 4;
+constexpr int kPinnedPasses = 3;
 
 // The arm with the better claim to its place goes first, and the other keeps clear of it.
 Side FirstArm(const ArmScene& scene, const std::array<HandOrders, 2>& orders) {
@@ -63,6 +63,26 @@ ArmTask TaskFor(Side side, const ArmScene& scene, const HandOrders& orders,
   return task;
 }
 
+// The pelvis backs away from the hand and from the forearm in turn. An upper arm goes wherever the
+// chest does.
+void BodyAwareArms::BackAwayFromPin(ArmTask task, const ArmScene& scene,
+                                    const std::array<ArmGoal, 2>& goals, BodyPose& body,
+                                    Obstacles& obstacles) {
+  const float forearm = task.girth.lower;
+  task.girth.upper = 0;
+  bool moved = true;
+  for (int pass = 0; moved && pass < kPinnedPasses; ++pass) {
+    moved = false;
+    for (const float lower : {0.0F, forearm}) {
+      task.girth.lower = lower;
+      ArmClearance trial = clearances_[task.side];
+      ArmGoal goal = goals[task.side];
+      const Contact left = trial.Clear(task, obstacles, scene.rig, body, goal);
+      moved = giving_way_.BackAway(scene, goals, left, body, obstacles) || moved;
+    }
+  }
+}
+
 // Returns how deep each arm still is.
 std::array<float, 2> BodyAwareArms::Avoid(const ArmScene& scene,
                                           const std::array<HandOrders, 2>& orders, BodyPose& body,
@@ -78,15 +98,7 @@ std::array<float, 2> BodyAwareArms::Avoid(const ArmScene& scene,
   std::array<float, 2> depths{};
   for (const Side side : {first, last}) {
     const ArmTask task = TaskFor(side, scene, orders[side], two_hands_, obstacles, side == first);
-    for (int pass = 0; orders[side].pinned && pass < kPinnedPasses; ++pass) {
-      ArmClearance trial = clearances_[side];
-      ArmGoal goal = goals[side];
-      // An upper arm goes wherever the chest does.
-      ArmTask below_elbow = task;
-      below_elbow.girth.upper = 0;
-      const Contact left = trial.Clear(below_elbow, obstacles, scene.rig, body, goal);
-      if (!giving_way_.BackAway(scene, goals, left, body, obstacles)) break;
-    }
+    if (orders[side].pinned) BackAwayFromPin(task, scene, goals, body, obstacles);
     const Contact left = clearances_[side].Clear(task, obstacles, scene.rig, body, goals[side]);
     depths[side] = std::max(left.depth - task.margin, 0.0F);
     if (side == last) break;

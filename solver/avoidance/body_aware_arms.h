@@ -33,6 +33,8 @@ class BodyAwareArms {
   const TwoHands& two_hands() const { return two_hands_; }
 
  private:
+  void BackAwayFromPin(ArmTask task, const ArmScene& scene, const std::array<ArmGoal, 2>& goals,
+                       BodyPose& body, Obstacles& obstacles);
   std::array<float, 2> Avoid(const ArmScene& scene, const std::array<HandOrders, 2>& orders,
                              BodyPose& body, std::array<ArmGoal, 2>& goals);
 

@@ -60,10 +60,13 @@ TEST_P(ShapeOf, CapsulesFollowTheMesh) {
   for (const auto& [part, capsule] :
        std::span(parts).first(static_cast<int>(BodyPart::kUpperArmL))) {
     if (part == BodyPart::kNeck) continue;  // Head and collar hide it.
-    const Vec3 middle = Lerp(capsule.start, capsule.end, 0.5F);
+    const bool is_thigh = part == BodyPart::kThighL || part == BodyPart::kThighR;
+    // A thigh is measured nearer its top, where it is as thick as its capsule.
+    const Vec3 middle = Lerp(capsule.start, capsule.end, is_thigh ? 0.25F : 0.5F);
     // A line through the very middle may pass between the legs.
     auto [front, back] = mesh.FrontAndBack(middle);
     for (const Vec3& aside : {Vec3(0.4F, 0, 0), Vec3(-0.4F, 0, 0), kUp * 0.4F}) {
+      if (back - front > capsule.radius) break;
       const auto span = mesh.FrontAndBack(middle + aside * capsule.radius);
       front = std::min(front, span[0]);
       back = std::max(back, span[1]);
