@@ -107,21 +107,25 @@ class DetourSearch {
   }
 
   // Near full reach an elbow leaps for a small shift of the hand, so there the shift is held back.
-  // Returns how much further the detour bends the elbow out.
-  float LimitBulge(float last, float most, Detour& detour) {
-    if (detour.shift == Vec3(0) && last == 0) return 0;
+  // `last` is the last frame's bulge, and `most` how far it may change.
+  Bulge LimitBulge(const Bulge& last, float most, Detour& detour) {
+    if (detour.shift == Vec3(0) && last.added == 0) return {wished_radius_, 0};
     const Limb& limb = rig_.arms[task_.side];
     const LimbCircle circle(limb, circle_.root, goal_.hand.position + detour.shift);
-    const float bulge = circle.radius - wished_radius_;
-    const float held = Lerp(bulge, Clamp(bulge, last - most, last + most),
-                            Ramp(circle.distance / limb.length(), 0.75F, 0.85F));
-    if (held == bulge) return bulge;
-    const float radius = Clamp(wished_radius_ + held, 0, std::min(limb.upper, limb.lower));
+    const float followed = wished_radius_ + last.added;
+    const float slow = Clamp(Clamp(circle.radius, followed - most, followed + most),
+                             last.radius - 2 * most, last.radius + 2 * most);
+    const float straightness = Ramp(circle.distance / limb.length(), 0.75F, 0.85F);
+    if (slow == circle.radius || straightness == 0) {
+      return {circle.radius, detour.shift == Vec3(0) ? 0 : circle.radius - wished_radius_};
+    }
+    const float radius =
+        Clamp(Lerp(circle.radius, slow, straightness), 0, std::min(limb.upper, limb.lower));
     const float distance = std::sqrt(Square(limb.upper) - Square(radius)) +
                            std::sqrt(Square(limb.lower) - Square(radius));
     detour.shift = circle.root + circle.axis * distance - goal_.hand.position;
     DepthWith(detour);
-    return radius - wished_radius_;
+    return {radius, radius - wished_radius_};
   }
 
   Contact Deepest() const {

@@ -38,6 +38,12 @@ struct Detour {
   Vec3 turn{0};  // A rotation vector.
 };
 
+// How far an elbow stands out from the line between shoulder and wrist.
+struct Bulge {
+  float radius = 0;
+  float added = 0;  // The part of it that is due to the detour.
+};
+
 // Keeps one arm out of the body. Each frame lets the last detour shrink a little, and then pushes
 // the arm out again along its contacts. So the detour is the least one nearby, and an arm slides
 // round an obstacle where it would otherwise jump to the other side.
@@ -55,7 +61,7 @@ class ArmClearance {
   Transform last_hand_;
   float swivel_step_ = 0;
   Vec3 shift_step_{0};
-  float bulge_ = 0;
+  Bulge bulge_;
   bool started_ = false;
 };
 

@@ -120,8 +120,7 @@ bool GivingWay::MoveLeg(const ArmScene& scene, const std::array<ArmGoal, 2>& goa
   const float knee_moved = (knees_[side] - before) * gain;
   const float hips_share = is_thigh ? 0.5F + 0.5F * from_knee : 0;
   const float left = (contact.depth - knee_moved) * hips_share / (Square(hips_share) + 0.02F);
-  const float freedom =
-      scene.outfit.is_guessed ? 0 : 1 - scene.targets.tracker(Tracker::kHips).weight();
+  const float freedom = 1 - scene.targets.tracker(Tracker::kHips).weight();
   const bool hips_moved =
       MoveHips(scene, goals, contact.normal * (-left * freedom), kHipsForThigh, body);
   return hips_moved || knee_moved > kLeastContact / 4;
@@ -138,6 +137,7 @@ void GivingWay::MakeRoom(const ArmScene& scene, const std::array<ArmGoal, 2>& go
   LeanHead(scene, goals, obstacles, body);
   if (lean_ != 0 || hips_ != Vec3(0) || knees_ != std::array<float, 2>{}) obstacles.PlaceBody(body);
 
+  if (scene.outfit.is_guessed) return;
   const PartSet legs = EstimatedLegs(scene.targets);
   for (const Side side : kSides) {
     if (scene.targets.hand_sources[side] == HandSource::kNone) continue;

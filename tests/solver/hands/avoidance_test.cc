@@ -358,7 +358,8 @@ TEST_P(AvoidanceOn, APinnedHandStaysAndThePelvisBacksAway) {
   wearer.frame.game.hand_pins[kRight] = hold;
   wearer.Play(1.5F);
   EXPECT_LT(Length(wearer.Where(Bone::kHandR) - hold.position), 1e-3F);
-  EXPECT_GT(wearer.Where(Bone::kHips).z - hips.z, 0.02F);
+  const Vec3 wrist = wearer.Where(Bone::kHandR);
+  EXPECT_GT(Length(Level(wearer.Where(Bone::kHips) - wrist)) - Length(Level(hips - wrist)), 0.02F);
   EXPECT_LT(Length(wearer.Where(Bone::kHead) - eyes), 1e-3F);
   const Capsule hand = wearer.solver.PosedCapsules(wearer.pose).back().capsule;
   EXPECT_LT(DepthInBody(wearer.solver, wearer.pose, {hand}), 0);

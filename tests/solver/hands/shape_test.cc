@@ -60,21 +60,16 @@ TEST_P(ShapeOf, CapsulesFollowTheMesh) {
   for (const auto& [part, capsule] :
        std::span(parts).first(static_cast<int>(BodyPart::kUpperArmL))) {
     if (part == BodyPart::kNeck) continue;  // Head and collar hide it.
-    const bool is_thigh = part == BodyPart::kThighL || part == BodyPart::kThighR;
-    // A thigh is measured nearer its top, where it is as thick as its capsule.
-    const Vec3 middle = Lerp(capsule.start, capsule.end, is_thigh ? 0.25F : 0.5F);
-    // A line through the very middle may pass between the legs.
-    auto [front, back] = mesh.FrontAndBack(middle);
-    for (const Vec3& aside : {Vec3(0.4F, 0, 0), Vec3(-0.4F, 0, 0), kUp * 0.4F}) {
-      if (back - front > capsule.radius) break;
-      const auto span = mesh.FrontAndBack(middle + aside * capsule.radius);
-      front = std::min(front, span[0]);
-      back = std::max(back, span[1]);
-    }
+    const Vec3 middle = Lerp(capsule.start, capsule.end, 0.5F);
     const float half_depth = capsule.radius + std::abs(capsule.end.z - middle.z);
-    const float tolerance = std::max(0.025F, 0.25F * capsule.radius);
-    EXPECT_NEAR(half_depth, (back - front) / 2, tolerance) << BodyPartName(part);
-    EXPECT_NEAR(middle.z, (front + back) / 2, tolerance) << BodyPartName(part);
+    // The line through the very middle may pass through a joint's gap or along a hem.
+    float error = 1;
+    for (const Vec3& aside : {Vec3(0), Vec3(1, 0, 0), Vec3(-1, 0, 0), kUp, -kUp}) {
+      const auto [front, back] = mesh.FrontAndBack(middle + aside * (0.4F * capsule.radius));
+      error = std::min(error, std::max(std::abs(half_depth - (back - front) / 2),
+                                       std::abs(middle.z - (front + back) / 2)));
+    }
+    EXPECT_LT(error, std::max(0.025F, 0.25F * capsule.radius)) << BodyPartName(part);
   }
 }
 
