@@ -29,3 +29,8 @@ add_executable(fuzz_seeds EXCLUDE_FROM_ALL
 target_include_directories(fuzz_seeds PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz_seeds PRIVATE sinew_import_readers sinew_mannequin sinew_test_support
                       sinew_osc sinew_recording absl::str_format absl::strings nlohmann_json::nlohmann_json)
+
+if(SINEW_FUZZ)
+  # RapidJSON's empty stack adds to a null pointer that it only compares.
+  target_compile_options(sinew_recording PRIVATE -fno-sanitize=pointer-overflow)
+endif()
