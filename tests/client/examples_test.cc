@@ -58,7 +58,7 @@ TEST_F(Examples, TheDocumentedGrpcurlSessionRuns) {
                                {.environment = {"SINEW_SERVER=unix://" + daemon.socket_path()},
                                 .directory = scratch.path()});
   ASSERT_TRUE(Succeeded(run));
-  for (const char* shown : {"sinew.v1.Sinew.SubscribePoses", R"("acceptedFrames": "1")",
+  for (const char* shown : {"sinew.v1.Sinew.SubscribePoses", R"("batches": "1")",
                             R"("item": "sword")", R"("rotations")"}) {
     EXPECT_TRUE(absl::StrContains(run.out, shown)) << shown;
   }

@@ -1,7 +1,7 @@
 #ifndef SINEW_COMPACT_POSE_H_
 #define SINEW_COMPACT_POSE_H_
 
-// POSE_ENCODING_COMPACT: a pose's root, scale, rotations and translations in about a fifth of the
+// POSE_ENCODING_COMPACT: a pose's root, scale, rotations and translations in about a quarter of the
 // bytes. Each pose decodes on its own, without its layout or any earlier pose.
 
 #include <absl/status/status.h>
