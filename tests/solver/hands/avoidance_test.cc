@@ -75,7 +75,7 @@ TEST_P(AvoidanceOn, ReachableGoalsAreClearOfCapsulesAndMesh) {
   WearTrackers(dummy(), plain.frame);
   wearer.Step();
   const MeshJudge mesh(dummy(), wearer.pose);
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   int blocked = 0;
   int in_capsules = 0;
   int in_mesh = 0;
@@ -105,7 +105,7 @@ TEST_P(AvoidanceOn, GoalsWherePlainIkIsDeepAreClear) {
   const float deep = std::min(0.1F, dummy().Part(BodyPart::kChest).radius);
   Wearer wearer = dummy().Wear(WithRoomForSleeves(dummy()));
   Wearer plain = dummy().Wear(WithoutAvoidance());
-  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(2);
   for (const Side side : kSides) {
     int found = 0;
     int cleared = 0;
@@ -253,7 +253,7 @@ TEST(Avoidance, TheElbowSwivelsBeforeTheHandMovesAndDoesNotFlicker) {
   EXPECT_LT(ArmDepth(wearer.solver, wearer.pose, kRight), 0);
   EXPECT_LT(wearer.pose.hands[kRight].miss, 0.001F);
 
-  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(3);
   std::uniform_real_distribution<float> noise(-0.001F, 0.001F);
   const Vec3 elbow = wearer.Where(Bone::kForearmR);
   wearer.Play(

@@ -191,7 +191,7 @@ TEST(TwoHands, GripsThreeCentimetresApartDoNotShakeTheAim) {
   wearer.Play(0.5F);
   const TrackingFrame still = wearer.frame;
   const Quat aim = wearer.pose.items[0].orientation;
-  std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(5);
   std::normal_distribution<float> noise(0, 0.001F);
   wearer.Play(
       2,

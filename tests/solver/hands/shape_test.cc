@@ -18,7 +18,7 @@ using ShapeOf = OnEachBuild;
 INSTANTIATE_TEST_SUITE_P(Builds, ShapeOf, testing::ValuesIn(Builds()), NameOfBuild);
 
 TEST(CapsuleBatch, VectorCodeMatchesTheScalarReference) {
-  std::mt19937 random(4);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(4);
   std::uniform_real_distribution<float> any(-0.4F, 0.4F);
   const auto point = [&] { return Vec3{any(random), any(random), any(random)}; };
   // A third are spheres, and a third are parallel to each other.
