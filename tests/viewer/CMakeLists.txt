@@ -7,6 +7,9 @@ add_dependencies(viewer_test node_modules sinew sinewd sinew_generate)
 add_dependencies(test_programs viewer_test)
 
 set(suites server)
+if(NOT SINEW_SANITIZERS)
+  list(APPEND suites page)
+endif()
 foreach(suite IN LISTS suites)
   add_test(NAME Viewer.${suite} COMMAND "${SINEW_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.mjs")
   set_tests_properties(Viewer.${suite} PROPERTIES
