@@ -129,7 +129,7 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
       await choose(file(name));
       await shows('#avatar-name', new RegExp(id));
       await shows('#avatar-summary', drawn);
-      if (drawn.test('skinned')) await boneWhere(id, 'hand_r', ({error}) => error < 1e-3);
+      if (drawn.test('skinned')) await boneWhere(id, 'forearm_r', ({error}) => error < 1e-3);
       else await until(async () => await countDrawnMeshes(page) > 30);
       await programs.sinew('avatar', 'remove', id);
     }
