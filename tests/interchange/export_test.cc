@@ -23,9 +23,10 @@ Places HalfTurnedPlaces(Places places, float scale = 1) {
 }
 
 class Export : public testing::Test {
- public:
+ protected:
   void SetUp() override { SKIP_WITHOUT_OUTSIDE_READERS(); }
 
+ public:
   std::string Solve(const std::string& rig, const std::string& name,
                     const char* scale = "1") const {
     const Outcome solved = RunToEnd({Program("sinew"), "solve", "--rig", rig, "--input", tracking,

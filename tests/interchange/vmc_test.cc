@@ -116,7 +116,7 @@ Places InReceiver(const std::string& vrm, const std::vector<OscMessage>& message
 }
 
 class VmcReceiver : public testing::Test {
- public:
+ protected:
   void SetUp() override {
     SKIP_WITHOUT_OUTSIDE_READERS();
     if (!IsInstalled("oscdump")) GTEST_SKIP() << "needs liblo-tools";
