@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build"
+BUILD = ROOT / "build-lint"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sinew" / "clang-tidy"
 PROGRAM = "clang-tidy-22"
 ARGUMENTS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-error"]
@@ -73,7 +73,7 @@ def prepare_build() -> None:
         return result.stdout
 
     if not (BUILD / "build.ninja").exists():
-        run("cmake", "--preset", "release")
+        run("cmake", "--preset", "lint")
     run("ninja", "-C", str(BUILD), "build.ninja")
     outputs = run("ninja", "-C", str(BUILD), "-t", "targets", "rule", "CUSTOM_COMMAND").splitlines()
     headers = [output for output in outputs if output.endswith((".h", ".inc"))]
@@ -103,7 +103,7 @@ def pass_record(unit: Unit, version: str) -> Path:
                 if folder.is_relative_to(ROOT) and (folder / ".clang-tidy").exists()]
     contents = [f"{file} {digest(file)}" for file in [*unit.inputs, *settings]]
     facts = [version, *ARGUMENTS, unit.command, *contents]
-    portable = sorted(fact.replace(str(ROOT), "") for fact in facts)
+    portable = sorted(fact.replace(str(BUILD), "/build").replace(str(ROOT), "") for fact in facts)
     return CACHE / hashlib.sha256("\n".join(portable).encode()).hexdigest()
 
 
