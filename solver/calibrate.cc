@@ -22,7 +22,7 @@ absl::Status Refuse(const absl::FormatSpec<Args...>& reason, const Args&... args
 }
 
 // A device's average pose over the frames that hold it.
-struct Held {
+struct HeldDevice {
   void Add(const std::optional<Transform>& seen) {
     if (!seen) return;
     ++count;
@@ -36,11 +36,13 @@ struct Held {
 };
 
 struct HeldTPose {
-  bool Seen(const Held& device) const { return device.count > 0 && 2 * device.count >= head.count; }
+  bool Seen(const HeldDevice& device) const {
+    return device.count > 0 && 2 * device.count >= head.count;
+  }
 
-  Held head;
-  std::array<Held, 2> wrists;
-  std::array<Held, kTrackerCount> trackers;
+  HeldDevice head;
+  std::array<HeldDevice, 2> wrists;
+  std::array<HeldDevice, kTrackerCount> trackers;
 };
 
 HeldTPose Average(std::span<const TrackingFrame> frames, const AvatarSettings& settings) {
@@ -54,7 +56,7 @@ HeldTPose Average(std::span<const TrackingFrame> frames, const AvatarSettings& s
   return held;
 }
 
-absl::Status CheckHead(const Held& head) {
+absl::Status CheckHead(const HeldDevice& head) {
   if (head.count == 0) return Refuse("the headset is not tracked");
   if (head.sway > kMostSway) {
     return Refuse("the head moved %.0f cm; stand still", 100 * head.sway);

@@ -12,19 +12,19 @@ constexpr int kOutputs = std::tuple_size_v<NetworkOutputs>;
 constexpr float kOutputRate = 35;  // Per second.
 constexpr int kMemories = Network::kMemoriesPerBlock;
 
-struct Shape {
+struct LayerShape {
   int inputs;
   int outputs;
 };
 // The way in; for each block, the memories' goals and rates, then two mixing layers; the way out.
-constexpr std::array<Shape, 8> kShapes = {{{kFeatureCount, kWidth},
-                                           {kWidth, 2 * kMemories},
-                                           {kWidth + kMemories, kHidden},
-                                           {kHidden, kWidth},
-                                           {kWidth, 2 * kMemories},
-                                           {kWidth + kMemories, kHidden},
-                                           {kHidden, kWidth},
-                                           {kWidth, kOutputs}}};
+constexpr std::array<LayerShape, 8> kShapes = {{{kFeatureCount, kWidth},
+                                                {kWidth, 2 * kMemories},
+                                                {kWidth + kMemories, kHidden},
+                                                {kHidden, kWidth},
+                                                {kWidth, 2 * kMemories},
+                                                {kWidth + kMemories, kHidden},
+                                                {kHidden, kWidth},
+                                                {kWidth, kOutputs}}};
 
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): the compiler counts the bytes.
 constexpr std::uint8_t kStored[] = {
@@ -35,7 +35,7 @@ static_assert(
     sizeof(kStored) ==
         [] {
           std::size_t bytes = 0;
-          for (const Shape& shape : kShapes)
+          for (const LayerShape& shape : kShapes)
             bytes += DenseLayer::StoredBytes(shape.inputs, shape.outputs);
           return bytes;
         }(),
@@ -45,7 +45,7 @@ const std::vector<DenseLayer>& Layers() {
   static const auto* const kLayers = [] {
     auto* layers = new std::vector<DenseLayer>();
     const std::uint8_t* stored = kStored;
-    for (const Shape& shape : kShapes) {
+    for (const LayerShape& shape : kShapes) {
       layers->emplace_back(shape.inputs, shape.outputs, stored);
       stored += DenseLayer::StoredBytes(shape.inputs, shape.outputs);
     }
