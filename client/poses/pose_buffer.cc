@@ -9,7 +9,6 @@
 #include "client/poses/playback_clock.h"
 
 namespace sinew {
-namespace {
 
 using KeyPosePtr = std::shared_ptr<const KeyPose>;
 
@@ -96,8 +95,6 @@ class PoseTrack {
 };
 
 std::string_view AvatarIdOf(std::string_view name) { return name.substr(name.rfind('/') + 1); }
-
-}  // namespace
 
 struct PoseBuffer::Content {
   void Forget(const std::string& avatar) {
