@@ -32,3 +32,6 @@ sinew_program(sinew FOLDERS cli
        absl::strings absl::str_format absl::time)
 
 sinew_add_subfolders()
+
+# GCC warns of file-local types in a class once their file is included in a unity batch.
+set_source_files_properties(poses/pose_buffer.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -9,6 +9,7 @@
 #include "client/poses/playback_clock.h"
 
 namespace sinew {
+namespace {
 
 using KeyPosePtr = std::shared_ptr<const KeyPose>;
 
@@ -95,6 +96,8 @@ class PoseTrack {
 };
 
 std::string_view AvatarIdOf(std::string_view name) { return name.substr(name.rfind('/') + 1); }
+
+}  // namespace
 
 struct PoseBuffer::Content {
   void Forget(const std::string& avatar) {
