@@ -10,7 +10,7 @@ add_custom_command(OUTPUT "${modules}/health_pb2.py"
   COMMAND protobuf::protoc "--python_out=${modules}" "-I${PROJECT_SOURCE_DIR}/proto"
           "-I${SINEW_HEALTH_PROTO_DIR}" "-I${reflection}" ${protos} health.proto reflection.proto
   DEPENDS ${protos} VERBATIM)
-add_custom_target(server_tests DEPENDS "${modules}/health_pb2.py")
+add_custom_target(server_tests ALL DEPENDS "${modules}/health_pb2.py")
 add_dependencies(server_tests sinewd)
 add_dependencies(test_programs server_tests)
 
