@@ -1,6 +1,8 @@
 find_package(gRPC CONFIG REQUIRED GLOBAL)
 
 sinew_library(sinew_poses FOLDERS poses PUBLIC sinew_messages PRIVATE glm::glm)
+# GCC warns of file-local types in a class once their file is included in a unity batch.
+set_source_files_properties(poses/pose_buffer.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 sinew_library(sinew_client FOLDERS library
   PUBLIC sinew_messages sinew_poses
@@ -32,6 +34,3 @@ sinew_program(sinew FOLDERS cli
        absl::strings absl::str_format absl::time)
 
 sinew_add_subfolders()
-
-# GCC warns of file-local types in a class once their file is included in a unity batch.
-set_source_files_properties(poses/pose_buffer.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -56,8 +56,16 @@ std::optional<int> EnumOf(const JsonScalar& value, const pb::EnumDescriptor& typ
   return NumberOf<int>(value);
 }
 
+// The parser checks the file's own bytes, but lets half of an escaped surrogate pair through.
+bool HoldsSurrogate(absl::string_view text) {
+  for (std::size_t i = 0; i + 1 < text.size(); ++i) {
+    if (text[i] == '\xED' && static_cast<unsigned char>(text[i + 1]) >= 0xA0) return true;
+  }
+  return false;
+}
+
 std::optional<std::string> StringOf(const JsonScalar& value, bool base64) {
-  if (value.truth) return std::nullopt;
+  if (value.truth || HoldsSurrogate(value.text)) return std::nullopt;
   std::string bytes(value.text);
   if (!base64 || absl::Base64Unescape(value.text, &bytes) ||
       absl::WebSafeBase64Unescape(value.text, &bytes)) {

@@ -42,6 +42,7 @@ bool HoldsBothTriggers(const TrackingFrame& frame) {
 
 // Waits in the avatar's room for half a second of frames, so that no worker is held meanwhile.
 // The room's lock guards the capture.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the other bases only notify and share it.
 class CalibrateCall final : public OneRequestCall,
                             public TrackingObserver,
                             public std::enable_shared_from_this<CalibrateCall> {
@@ -65,7 +66,7 @@ class CalibrateCall final : public OneRequestCall,
     });
   }
 
- private:
+ protected:
   void OnRequest(std::string request) override {
     daemon_.workers.Post([self = shared_from_this(), request = std::move(request)] {
       if (const absl::Status status = self->Start(request); !status.ok())
@@ -73,6 +74,7 @@ class CalibrateCall final : public OneRequestCall,
     });
   }
 
+ private:
   absl::Status Start(const std::string& bytes) {
     RETURN_IF_FAILED(Parse(bytes, request_));
     if (!request_.has_t_pose()) {

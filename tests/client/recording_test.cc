@@ -87,6 +87,13 @@ TEST(Json, ReadsNonFiniteNumbersBareOrQuoted) {
   EXPECT_EQ(ToJson(vector), R"({"x":"NaN","y":"-Infinity","z":"Infinity"})");
 }
 
+TEST(Json, RefusesHalfASurrogatePair) {
+  v1::Expression expression;
+  EXPECT_TRUE(IsRefused(FromJson(R"({"name":"\ude00"})", expression), "name"));
+  ASSERT_TRUE(IsOk(FromJson(R"({"name":"\ud83d\ude00"})", expression)));
+  EXPECT_EQ(expression.name(), "\U0001F600");
+}
+
 TEST(Json, AgreesWithProtobufsOwnConverter) {
   v1::PoseFrame frame;
   std::mt19937 random(7);

@@ -114,6 +114,7 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
     await stop(programs.daemon);
     await shows('#notice', /./);
     await programs.startDaemon();
+    await shows('#notice', /^$/);
     for (const avatar of ['live', NAME]) await programs.sinew('avatar', 'remove', avatar);
     await shows('#notice', /Nobody is here/);
   });

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -35,7 +36,10 @@ TEST(Allocation, NoneAfterTheFirstFrame) {
     if (i % 300 > 200) frames[i].tracker(Tracker::kHips) = At({0, 0.9F, 0});
   }
   for (const bool prior : {false, true}) {
-    Wearer wearer(ConfigWithPrior(prior));
+    AvatarConfig config = ConfigWithPrior(prior);
+    config.equipment.items = {
+        {"right_hand", *std::ranges::find(ShippedItems(), "sword", &Item::name)}};
+    Wearer wearer(config);
     const int at_start = allocations;
     ASSERT_EQ(wearer.solver.Solve(frames.front(), wearer.pose), FrameFault::kNone);
     const int before = allocations;
