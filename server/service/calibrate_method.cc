@@ -65,8 +65,6 @@ class CalibrateCall final : public OneRequestCall,
       self->Commit([&](v1::Avatar& avatar) { return self->ApplyCapture(avatar); });
     });
   }
-
- protected:
   void OnRequest(std::string request) override {
     daemon_.workers.Post([self = shared_from_this(), request = std::move(request)] {
       if (const absl::Status status = self->Start(request); !status.ok())

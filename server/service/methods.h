@@ -37,13 +37,13 @@ class OneRequestCall : public CallHandler {
   void OnEndOfMessages() final;
 
  protected:
-  virtual void OnRequest(std::string request) = 0;
-
   const VisitPtr& visit() const { return visit_; }
   Call& call() const { return *visit_->call; }
   const Caller& caller() const { return visit_->caller; }
 
  private:
+  virtual void OnRequest(std::string request) = 0;
+
   const VisitPtr visit_;
   bool has_request_ = false;
 };

@@ -12,6 +12,7 @@ constexpr std::int64_t kMaxDisplayNameBytes = 256;
 constexpr std::int64_t kLargestModelsInFlight = 4;
 
 // Gathers a model's chunks, which it only moves: copying them is the importer's work.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the second base only shares it.
 class UploadCall final : public CallHandler, public std::enable_shared_from_this<UploadCall> {
  public:
   UploadCall(VisitPtr visit, Daemon& daemon) : visit_(std::move(visit)), daemon_(daemon) {}
@@ -91,6 +92,7 @@ class UploadCall final : public CallHandler, public std::enable_shared_from_this
 };
 
 // Reads each part only when the one before has gone, so a slow reader holds one at a time.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the second base only shares it.
 class DownloadCall final : public OneRequestCall,
                            public std::enable_shared_from_this<DownloadCall> {
  public:

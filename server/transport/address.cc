@@ -61,7 +61,7 @@ absl::StatusOr<std::unique_ptr<SocketClaim>> SocketClaim::Take(const std::string
   const std::optional<std::string> path = SocketPath(address);
   if (!path) return nullptr;
   const std::string context = "cannot listen on " + address;
-  const absl::Status held = absl::UnavailableError(context + ": it is in use by another daemon");
+  absl::Status held = absl::UnavailableError(context + ": it is in use by another daemon");
   const int lock = open((*path + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
   if (lock < 0) return absl::ErrnoToStatus(errno, context);
   if (flock(lock, LOCK_EX | LOCK_NB) != 0 || !IsStillLinked(lock)) {
