@@ -127,7 +127,10 @@ Transform PlaceFoot(Side side, const Foothold& hold, const Vec3& hip, const Targ
   }
   foot.position = BesideHip(side, foot.position, hip, leg, body.turn[Bone::kHips]);
   const Target& tracker = targets.tracker(Tracker::kLeftFoot, side);
-  if (tracker.present()) foot = Blend(foot, tracker.pose(), tracker.weight());
+  if (tracker.present()) {
+    const Vec3 ankle = tracker.pose() * (kUp * targets.fit.ankle_lifts[side]);
+    foot = Blend(foot, {ankle, tracker.pose().orientation}, tracker.weight());
+  }
   const float tolerance = 0.012F * leg.length() * tracker.weight();
   foot.position.y += std::max(0.0F, Clearance(foot, side, targets.ground[side], rig) - tolerance);
   return foot;

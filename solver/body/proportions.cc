@@ -30,7 +30,7 @@ Proportions::Proportions(const Humanoid& humanoid)
       eyes(humanoid.eyes),
       eyes_from_head(humanoid.eyes - humanoid.position[Bone::kHead]),
       eye_height(humanoid.eyes.y),
-
+      trunk_length(Length(humanoid.position[Bone::kHead] - humanoid.position[Bone::kHips])),
       spine_share(SpineShares(humanoid.present)) {
   for (const Bone bone : kBones) {
     offset[bone] = humanoid.position[bone] - humanoid.position[ParentBone(bone).value_or(bone)];

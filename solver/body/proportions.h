@@ -24,6 +24,7 @@ struct Proportions {
   Vec3 eyes{0};
   Vec3 eyes_from_head{0};
   float eye_height = 0;
+  float trunk_length = 0;  // From head to hips.
 
   std::array<Limb, 2> arms;
   std::array<Limb, 2> legs;

@@ -104,7 +104,11 @@ void Bend(const Vec3& shift, const std::array<float, 5>& give, const Proportions
 void FollowHipsTracker(const Targets& targets, const Proportions& rig, BodyPose& body) {
   const Target& tracker = targets.tracker(Tracker::kHips);
   const Vec3 head = body.position[Bone::kHead];
-  const Vec3 wanted = Lerp(body.position[Bone::kHips], tracker.pose().position, tracker.weight());
+  Vec3 hips = tracker.pose() * targets.fit.hips_offset;
+  if (targets.fit.trunk_length > 0) {
+    hips = head + UnitOr(hips - head, -kUp) * targets.fit.trunk_length;
+  }
+  const Vec3 wanted = Lerp(body.position[Bone::kHips], hips, tracker.weight());
   const float length = Length(body.position[Bone::kHips] - head);
   const float stretch = UnlessFar(Length(wanted - head) - length, 0.04F * rig.eye_height);
   const Vec3 goal = head + UnitOr(wanted - head, -kUp) * (length + stretch);

@@ -26,6 +26,13 @@ std::optional<Transform> WornAt(int role, const Sources& sources, const Calibrat
   return sources.trackers[role];
 }
 
+// Calibration has its own fit, and an avatar of a fixed size follows its trackers as they are.
+bool FitsTrackers(const AvatarConfig& config) {
+  return !config.settings.scale && !config.settings.seated &&
+         std::ranges::none_of(config.calibration.trackers,
+                              [](const auto& mount) { return mount.has_value(); });
+}
+
 }  // namespace
 
 float BodySpace::ScaleFor(const AvatarConfig& config, const Proportions& rig) const {
@@ -66,12 +73,9 @@ void BodySpace::FitToWearer(const Frame& frame, const AvatarConfig& config,
                             const Proportions& rig) {
   const AvatarSettings& settings = config.settings;
   floor_ = config.calibration.floor_height;
-  if (frame.sources.head) {
-    Transform head = *frame.sources.head;
-    head.position.y -= floor_;
-    (settings.seated ? seated_ : standing_).Observe(head, targets_.seconds);
-  }
+  MeasureWearer(frame.sources, config);
   scale_ = ScaleFor(config, rig);
+  targets_.fit = FitTrackers(rig);
   const float lift = settings.seated ? rig.eye_height * scale_ - seated_.eye_height() : 0;
   const float most = started_ ? 1.5F * targets_.seconds : std::abs(lift - seated_lift_);
   seated_lift_ += Clamp(lift - seated_lift_, -most, most);
@@ -85,6 +89,44 @@ void BodySpace::FitToWearer(const Frame& frame, const AvatarConfig& config,
     const float wearer_arm = 0.38F * config.calibration.wrist_span.value_or(0.87F * eyes);
     targets_.reach_scale = Clamp(rig.arms[kLeft].length() * scale_ / wearer_arm, 0.3F, 3);
   }
+}
+
+void BodySpace::MeasureWearer(const Sources& sources, const AvatarConfig& config) {
+  if (!sources.head) return;
+  const auto over_floor = [&](const Transform& pose) {
+    return Transform{pose.position - kUp * floor_, pose.orientation};
+  };
+  const auto worn = [&](Tracker role) {
+    const std::optional<Transform>& pose = sources.trackers[static_cast<int>(role)];
+    return pose ? std::optional(over_floor(*pose)) : std::nullopt;
+  };
+  const Transform head = over_floor(*sources.head);
+  if (FitsTrackers(config)) {
+    build_.Observe(head, worn(Tracker::kHips),
+                   {worn(Tracker::kLeftFoot), worn(Tracker::kRightFoot)}, targets_.seconds);
+  } else {
+    build_ = {};
+  }
+  // A height that trackers showed would outlast them, and their wearer too.
+  const float unbent = worn(Tracker::kHips) ? build_.eye_height() : 0;
+  (config.settings.seated ? seated_ : standing_).Observe(head, unbent, targets_.seconds);
+}
+
+TrackerFit BodySpace::FitTrackers(const Proportions& rig) const {
+  TrackerFit fit;
+  if (build_.trunk_extension() > 0) {
+    fit.trunk_length = build_.trunk_extension() * rig.trunk_length;
+    // A person's pelvis is over their thighs, but many rigs have its bone back in the spine.
+    fit.hips_offset.z = -rig.offset[Bone::kUpperLegL].z;
+  }
+  if (build_.ankle_height() > 0) {
+    for (const Side side : kSides) {
+      // An ankle about as high as the wearer's goes right to its tracker.
+      const float lift = rig.ankles[side].y - build_.ankle_height() / scale_;
+      fit.ankle_lifts[side] = lift * Ramp(std::abs(lift) * scale_, 0.02F, 0.03F);
+    }
+  }
+  return fit;
 }
 
 Transform BodySpace::ToBody(const Transform& tracked) const {

@@ -9,6 +9,7 @@
 #include "solver/input/sources.h"
 #include "solver/input/targets.h"
 #include "solver/input/user_size.h"
+#include "solver/input/wearer_build.h"
 
 namespace sinew {
 
@@ -41,6 +42,8 @@ class BodySpace {
 
  private:
   void FitToWearer(const Frame& frame, const AvatarConfig& config, const Proportions& rig);
+  void MeasureWearer(const Sources& sources, const AvatarConfig& config);
+  TrackerFit FitTrackers(const Proportions& rig) const;
   Transform ToBody(const Transform& tracked) const;
   std::optional<Transform> Jump(const Frame& frame, const Proportions& rig) const;
   void CarryTargets(const Carry& carry);
@@ -55,6 +58,7 @@ class BodySpace {
   Target head_;
   EyeHeightEstimator standing_;
   EyeHeightEstimator seated_;
+  WearerBuild build_;
   Transform world_from_body_;
   float scale_ = 1;
   float floor_ = 0;        // The floor's y in the tracking space.

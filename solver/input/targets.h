@@ -9,6 +9,13 @@
 
 namespace sinew {
 
+// How trackers on the wearer's joints are carried over to a rig of another build.
+struct TrackerFit {
+  float trunk_length = 0;  // From head to hips; with 0, as far as the tracker is.
+  Vec3 hips_offset{0};     // From the tracker, in its axes.
+  std::array<float, 2> ankle_lifts{};
+};
+
 // What the body stages are asked to do in one frame. It is all in the body space: the tracking
 // space with its floor at y = 0, resized so that the wearer is as large as the rig.
 struct Targets {
@@ -25,6 +32,7 @@ struct Targets {
   std::array<Target, 2> hands;
   std::array<HandSource, 2> hand_sources{};
   std::array<Target, kTrackerCount> trackers;
+  TrackerFit fit;
   std::array<Ground, 2> ground;
   Vec3 locomotion{0};     // The velocity at which the game moves the body over the ground.
   float reach_scale = 1;  // Stretches each hand's target about its shoulder.

@@ -7,7 +7,6 @@ namespace {
 
 constexpr float kLowestEyes = 0.85F;
 constexpr float kHighestEyes = 2.25F;
-constexpr Vec3 kNeckFromEyes{0, -0.075F, 0.08F};
 constexpr float kPeriodSeconds = 20;
 // Sitting lowers the eyes to about 0.73 of their height, and must not shrink the avatar.
 constexpr float kLeastStandingShare = 0.82F;
@@ -17,10 +16,10 @@ float LevelEyeHeight(const Transform& head) { return (head * kNeckFromEyes).y - 
 
 }  // namespace
 
-void EyeHeightEstimator::Observe(const Transform& head, float seconds) {
-  const float height = LevelEyeHeight(head);
-  const bool plausible =
-      height > kLowestEyes && height < kHighestEyes && AxisY(head.orientation).y > 0.5F;
+void EyeHeightEstimator::Observe(const Transform& head, float unbent, float seconds) {
+  const bool is_level = AxisY(head.orientation).y > 0.5F;
+  const float height = std::max(is_level ? LevelEyeHeight(head) : 0, unbent);
+  const bool plausible = height > kLowestEyes && height < kHighestEyes;
   if (plausible && steady_height_ == 0) {
     // Once the avatar has been seen at the assumed size, even the first figure is eased in.
     if (!started_) estimate_ = height;
@@ -41,7 +40,8 @@ void EyeHeightEstimator::Remember(float height, float seconds) {
   if (steady_seconds_ > 0.5F) highest_[0] = std::max(highest_[0], steady_height_);
 
   const float highest = std::max(highest_[0], highest_[1]);
-  const bool differs = std::abs(highest - goal_) > 0.01F;
+  // An avatar that is too small locks its knees, which shows sooner than one that is too large.
+  const bool differs = highest > goal_ + 0.004F || highest < goal_ - 0.01F;
   if (differs && highest > kLeastStandingShare * goal_) goal_ = highest;
 
   period_seconds_ += seconds;

@@ -9,12 +9,13 @@ namespace sinew {
 
 // The eye height of an average adult, for a wearer of whom nothing is known.
 inline constexpr float kAssumedEyeHeight = 1.62F;
+inline constexpr Vec3 kNeckFromEyes{0, -0.075F, 0.08F};
 
 // Learns how high a wearer's eyes usually are from the highest that they have lately stayed.
 class EyeHeightEstimator {
  public:
-  // `head` is over a floor at y = 0.
-  void Observe(const Transform& head, float seconds);
+  // `head` is over a floor at y = 0. `unbent` is the height that trackers show, or 0.
+  void Observe(const Transform& head, float unbent, float seconds);
 
   // The first plausible height at once; later corrections come too slowly to be seen as a jump.
   float eye_height() const { return estimate_; }
