@@ -304,10 +304,14 @@ Contact ArmClearance::Clear(const ArmTask& task, const Obstacles& obstacles, con
   detour.swivel =
       Clamp(detour.swivel, leash.from.swivel - leash.swivel, leash.from.swivel + leash.swivel);
   if (!task.is_lenient || search.DepthWith({}) > kNearlyClear) detour = search.Run(detour);
-  // An arm that cannot get clear is pushed to and fro, so its elbow is calmed.
+  // An arm that cannot get clear is pushed to and fro, so its elbow is calmed, and so is a hand
+  // that has gone as far as it may.
   if (const float stuck = Ramp(search.depth(), 0.002F, 0.01F); started_ && stuck > 0) {
     const float calm = Lerp(1, Approach(task.seconds / 0.08F), stuck);
     detour.swivel = Lerp(last.swivel, detour.swivel, calm);
+    if (Length(last.shift) > 0.9F * task.max_shift) {
+      detour.shift = Lerp(last.shift, detour.shift, calm);
+    }
     search.DepthWith(detour);
   }
   for (int round = 0; !started_ && round < kFirstFrameRounds; ++round) {

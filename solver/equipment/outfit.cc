@@ -37,7 +37,8 @@ Held HeldOf(const EquippedItem& equipped, const Mount& mount, const Socket& othe
 float BuriedShare(Side side, const Humanoid& humanoid, const PerPart<Capsule>& capsules) {
   const Vec3 shoulder = humanoid.position[OnSide(Bone::kUpperArmL, side)];
   const Vec3 elbow = humanoid.position[OnSide(Bone::kForearmL, side)];
-  const float radius = 1.5F * capsules[OnSide(BodyPart::kUpperArmL, side)].radius;
+  // The capsule is sized at the elbow, and a shoulder is thicker.
+  const float radius = 1.9F * capsules[OnSide(BodyPart::kUpperArmL, side)].radius;
   constexpr int kSteps = 8;
   for (int step = 0; step < kSteps; ++step) {
     const float share = Lerp(kLeastBuriedShare, 1, static_cast<float>(step) / kSteps);

@@ -58,13 +58,24 @@ Capsule FitPart(const std::vector<Vec3>& skin, const Capsule& slim, int axis, fl
 }
 
 // An arm rolls, so its capsule is centred on its bone.
-Capsule FitArm(const std::vector<Vec3>& skin, Capsule slim) {
-  const std::vector<Vec3> points = WithoutStrays(skin, slim);
+Capsule FitArm(const std::vector<Vec3>& points, Capsule slim, float covered) {
   if (points.size() < kFewestSkinPoints) return slim;
-  slim.radius = Percentile(points, kCovered, [&](const Vec3& point) {
+  slim.radius = Percentile(points, covered, [&](const Vec3& point) {
     return Length(Perpendicular(point - slim.start, {1, 0, 0}));
   });
   return slim;
+}
+
+// It is sized where it meets the ribs. The shoulder's bulk would hold the arm out like a wing.
+Capsule FitUpperArm(std::vector<Vec3> points, const Capsule& slim) {
+  const float length = std::abs(slim.end.x - slim.start.x);
+  const auto near_shoulder = [&](const Vec3& point) {
+    return std::abs(point.x - slim.end.x) > 0.4F * length;
+  };
+  if (points.size() - std::ranges::count_if(points, near_shoulder) >= kFewestSkinPoints) {
+    std::erase_if(points, near_shoulder);
+  }
+  return FitArm(points, slim, 0.5F);
 }
 
 Capsule FitHead(const Skin& skin, const Humanoid& humanoid, float size) {
@@ -107,7 +118,7 @@ Capsule FitSlice(const std::vector<Vec3>& trunk, float height, float thickness, 
   // Slightly fuller, for the hollows between one slice and the next.
   const float radius = std::sqrt(Square(box.half[2 - wide]) + Square(thickness) / 8);
   Vec3 half(0);
-  half[wide] = std::max(0.0F, box.half[wide] - 0.92F * radius);
+  half[wide] = std::max(0.0F, box.half[wide] - radius);
   const Vec3 centre(box.centre.x, height, box.centre.z);
   return {centre - half, centre + half, radius};
 }
@@ -153,8 +164,14 @@ PerPart<Capsule> FitBody(const Skin& skin, const Humanoid& humanoid,
       const Vec3 end = joint[OnSide(to, side)];
       const Capsule slim{start, end, slimness * Length(end - start)};
       const std::vector<Vec3> points = skin.Of({OnSide(from, side)});
-      capsules[OnSide(part, side)] =
-          part < BodyPart::kUpperArmL ? FitPart(points, slim, 1) : FitArm(points, slim);
+      Capsule& capsule = capsules[OnSide(part, side)];
+      if (part == BodyPart::kUpperArmL) {
+        capsule = FitUpperArm(WithoutStrays(points, slim), slim);
+      } else if (part == BodyPart::kForearmL) {
+        capsule = FitArm(WithoutStrays(points, slim), slim, kCovered);
+      } else {
+        capsule = FitPart(points, slim, 1);
+      }
     };
     fit(BodyPart::kThighL, Bone::kUpperLegL, Bone::kLowerLegL, 0.09F);
     fit(BodyPart::kCalfL, Bone::kLowerLegL, Bone::kFootL, 0.07F);

@@ -29,7 +29,7 @@ AvatarConfig WithoutAvoidance(AvatarConfig config = {}) {
 // max_hand_shift raised with its girth.
 AvatarConfig WithRoomForSleeves(const Dummy& dummy, AvatarConfig config = {}) {
   float& shift = config.settings.avoidance.max_hand_shift;
-  shift = std::max(shift, 2.5F * dummy.Part(BodyPart::kUpperArmR).radius - 0.03F);
+  shift = std::max(shift, 2.7F * dummy.Part(BodyPart::kForearmR).radius - 0.04F);
   return config;
 }
 
@@ -90,7 +90,8 @@ TEST_P(AvoidanceOn, ReachableGoalsAreClearOfCapsulesAndMesh) {
     in_capsules += static_cast<int>(ArmDepth(wearer.solver, wearer.pose, side) > 0);
     in_mesh += static_cast<int>(mesh.ArmDepth(wearer.pose, side) > 0.01F);
   }
-  std::cout << "Of " << kGoals << " goals, the arm is in the capsules at " << in_capsules
+  std::cout << "With max_hand_shift " << wearer.solver.config().settings.avoidance.max_hand_shift
+            << ", of " << kGoals << " goals, the arm is in the capsules at " << in_capsules
             << ", and 1 cm into the mesh at " << in_mesh << '\n';
   EXPECT_GT(blocked, kGoals / 200) << "at least 5% must need avoidance";
   EXPECT_LE(in_capsules, kGoals / 100);
@@ -245,7 +246,7 @@ TEST(Avoidance, TheElbowSwivelsBeforeTheHandMovesAndDoesNotFlicker) {
   const Dummy dummy("mannequin");
   Wearer wearer = dummy.Wear(ConfigWithPrior(false));
   Wearer plain = dummy.Wear(WithoutAvoidance(ConfigWithPrior(false)));
-  const TrackedPose goal = At({-0.13F, 1.25F, -0.2F}, AboutY(1.3F));
+  const TrackedPose goal = At({-0.18F, 1.25F, -0.2F}, AboutY(1.3F));
   plain.frame.hands[kRight].wrist = wearer.frame.hands[kRight].wrist = goal;
   plain.Play(1);
   wearer.Play(1);
