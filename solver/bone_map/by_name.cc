@@ -64,7 +64,12 @@ void SortByLikelihood(const Figure& figure, std::vector<int>& nodes) {
 NodesByName IndexNames(const Figure& figure) {
   // Rigify's controls bear the same names as the bones that deform, which it marks.
   const auto deforms = [](const Node& node) { return node.name.starts_with("DEF-"); };
-  const bool only_marked = std::ranges::count_if(figure.skeleton.nodes(), deforms) >= 10;
+  bool only_marked = false;
+  for (int node = 0; node < figure.skeleton.size(); ++node) {
+    const ParsedName& name = figure.names[node];
+    only_marked |= deforms(figure.skeleton.nodes()[node]) &&
+                   (name.Stem() == "hand" || name.Stem() == "forearm");
+  }
   NodesByName index;
   for (int node = 0; node < figure.skeleton.size(); ++node) {
     if (only_marked && !deforms(figure.skeleton.nodes()[node])) continue;
@@ -93,6 +98,10 @@ int PickNode(const Figure& figure, const std::vector<int>& nodes, Bone bone, con
 bool FitsBetweenMapped(const Skeleton& skeleton, Bone bone, int node, const BoneMap& map) {
   const std::optional<Bone> parent = map.MappedParent(bone);
   if (parent && !skeleton.IsAncestor(map[*parent], node)) return false;
+  const bool is_in_spine = bone > Bone::kHips && bone < Bone::kHead;
+  if (is_in_spine && map.Has(Bone::kHead) && !skeleton.IsAncestor(node, map[Bone::kHead])) {
+    return false;
+  }
   return std::ranges::none_of(kBones, [&](Bone other) {
     return ParentBone(other) == bone && skeleton.IsAncestor(map[other], node);
   });
@@ -112,7 +121,14 @@ void ApplyPreset(const Figure& figure, const NodesByName& index, const NamePrese
   }
 }
 
-// The body counts for more than the fingers, and a limb for more than the trunk.
+bool IsMiddleOfLimb(Bone bone) {
+  return std::ranges::any_of(kSides, [&](Side side) {
+    return bone == OnSide(Bone::kForearmL, side) || bone == OnSide(Bone::kLowerLegL, side);
+  });
+}
+
+// The body counts for more than the fingers, and a limb for more than the trunk. Nodes that lie
+// beside a limb and make no chain, as collision volumes do, count for nothing.
 int PresetScore(const Skeleton& skeleton, const BoneMap& map) {
   int score = 0;
   for (const Bone bone : kBones) {
@@ -122,7 +138,7 @@ int PresetScore(const Skeleton& skeleton, const BoneMap& map) {
       score -= 100;
     } else if (bone >= Bone::kEyeL) {
       score += 1;
-    } else {
+    } else if (!IsMiddleOfLimb(bone) || !parent || skeleton.IsAncestor(map[*parent], map[bone])) {
       score += SideOf(bone) ? 40 : 30;
     }
   }

@@ -125,6 +125,17 @@ void SortFromThumb(const Figure& figure, const HandPlace& hand, std::vector<Chai
   });
 }
 
+// Some rigs number their fingers from 0 and some from 1. Five digits include a thumb.
+void ForgetMiscountedFingers(const std::vector<Chain>& digits, Side side, BoneMap& map) {
+  if (map.Has(FingerBone(side, Finger::kThumb, 0)) || !FingerOf(digits.front(), map)) return;
+  for (const Chain& chain : digits) {
+    for (const int node : chain) {
+      const std::optional<Bone> bone = map.BoneAt(node);
+      if (bone && map.Tier(*bone) == BoneTier::kPreset) map.Drop(*bone);
+    }
+  }
+}
+
 void MapFingersOfHand(const Figure& figure, Side side, BoneTier tier, BoneMap& map) {
   const HandPlace hand = FindHandPlace(figure, map, side);
   std::vector<Chain> digits = FindDigits(figure, hand);
@@ -138,6 +149,7 @@ void MapFingersOfHand(const Figure& figure, Side side, BoneTier tier, BoneMap& m
   if (digits.size() < 2 || digits.size() > kFingerCount) return;
   if (digits.size() < 4 && std::ranges::all_of(digits, is_short)) return;
   SortFromThumb(figure, hand, digits);
+  if (digits.size() == kFingerCount) ForgetMiscountedFingers(digits, side, map);
   for (std::size_t i = 0; i < digits.size(); ++i) {
     const auto finger = i == 3 && digits.size() == 4 ? Finger::kLittle : static_cast<Finger>(i);
     if (FingerOf(digits[i], map) || map.Has(FingerBone(side, finger, 0))) continue;

@@ -70,7 +70,11 @@ void MapSpine(const Figure& figure, BoneTier tier, BoneMap& map) {
     if (map.Tier(bone) < BoneTier::kPreset || std::ranges::count(nodes, map[bone]) == 0) return;
     named.push_back(map[bone]);
   }
-  if (named.size() == kSpineBones.size()) return;
+  // In a long spine, the usual names are those of its lowest bones.
+  if (named.size() == kSpineBones.size() &&
+      nodes.end() - std::ranges::find(nodes, named.back()) < 3) {
+    return;
+  }
   if (named.size() == 2) {
     if (!map.Has(Bone::kSpine) && named.front() != nodes.front()) {
       named.insert(named.begin(), nodes.front());

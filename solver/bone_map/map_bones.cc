@@ -10,6 +10,7 @@
 #include "solver/bone_map/by_topology.h"
 #include "solver/bone_map/checks.h"
 #include "solver/bone_map/extremities.h"
+#include "solver/bone_map/misnamed.h"
 
 namespace sinew {
 namespace {
@@ -66,11 +67,14 @@ absl::Status FindNeededBones(const Figure& figure, const RigOptions& options, Bo
   const float min_length = options.min_limb_length / figure.metres_per_unit;
   if (absl::Status status = MendChains(figure, map, warnings); !status.ok()) return status;
   MapLimbsByTopology(figure, min_length, BoneTier::kTopology, map);
+  RefitMisnamedLimbs(figure, min_length, map);
+  DropMisnamedTrunkBones(figure.skeleton, map);
   MapTrunkEndsByTopology(figure, BoneTier::kTopology, map);
   if (!HasNeededBones(map) && options.map_by_structure) {
     MapLimbsByStructure(figure, min_length, map);
     if (absl::Status status = MendChains(figure, map, warnings); !status.ok()) return status;
     MapLimbsByTopology(figure, min_length, BoneTier::kStructure, map);
+    DropMisnamedTrunkBones(figure.skeleton, map);
     MapTrunkEndsByTopology(figure, BoneTier::kStructure, map);
   }
   if (absl::Status status = MendChains(figure, map, warnings); !status.ok()) return status;

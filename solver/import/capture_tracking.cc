@@ -157,7 +157,7 @@ absl::Status CheckMotion(const Bvh& bvh) {
     return absl::ResourceExhaustedError(
         absl::StrCat("the BVH is over the limit of ", kMostCaptureFrames, " frames"));
   }
-  if (bvh.frame_seconds <= 0 || bvh.frame_seconds > 60) {
+  if (bvh.frame_seconds <= 0 || bvh.frame_seconds > 5) {
     return absl::InvalidArgumentError(
         absl::StrCat("the BVH's Frame Time of ", bvh.frame_seconds, " is not a frame's seconds"));
   }

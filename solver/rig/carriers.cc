@@ -26,8 +26,11 @@ struct Span {
 };
 
 bool HoldsMappedBone(const Skeleton& skeleton, const BoneMap& map, int top) {
-  return std::ranges::any_of(map.nodes(),
-                             [&](int node) { return skeleton.IsAtOrAbove(top, node); });
+  // MMD hangs its toes from the doubles of its legs.
+  return std::ranges::any_of(map.nodes(), [&](int node) {
+    const bool is_toe = node == map[Bone::kToeL] || node == map[Bone::kToeR];
+    return !is_toe && skeleton.IsAtOrAbove(top, node);
+  });
 }
 
 // The limb bone for which a node outside that bone deforms the mesh.

@@ -62,6 +62,37 @@ TEST(Drive, ATwinThatHoldsTheSkinMovesWithItsBone) {
   EXPECT_GT(DegreesBetween(Vec3(rendered[twin][1]), {0, 1, 0}), 50);
 }
 
+TEST(Drive, DoublesOfALegFollowItThoughTheToeHangsFromThem) {
+  Sketch sketch;
+  std::string parent = "hips";
+  for (const std::string bone : {"upper_leg_l", "lower_leg_l", "foot_l"}) {
+    sketch.Add("double_" + bone, parent, sketch.At(bone));
+    parent = "double_" + bone;
+  }
+  Model model = sketch.Reparent("toe_l", parent).Build();
+  const Model skinned = MakeMannequin();
+  model.vertices = skinned.vertices;
+  for (Vertex& vertex : model.vertices) {
+    for (auto& node : vertex.nodes) {
+      if (node < 0) continue;
+      const std::string& name = skinned.nodes[node].name;
+      const bool is_doubled = name == "upper_leg_l" || name == "lower_leg_l" || name == "foot_l";
+      node = NodeNamed(model, is_doubled ? "double_" + name : name);
+    }
+  }
+  RigOptions options;
+  for (const Bone bone : {Bone::kUpperLegL, Bone::kLowerLegL, Bone::kFootL, Bone::kToeL}) {
+    options.bone_overrides[bone] = BoneName(bone);
+  }
+  const auto rig = MustCreate(model, options);
+  RoleAngles angles{};
+  angles[Bone::kUpperLegL][Role::kForward] = 1;
+  const std::vector<glm::mat4> rendered = Render(*rig, PoseFromRoles(*rig, angles));
+  EXPECT_LT(glm::distance(Vec3(rendered[NodeNamed(model, parent)][3]),
+                          PlaceOf(*rig, rendered, Bone::kFootL)),
+            kExact);
+}
+
 TEST(Drive, ARootThatHoldsSkinMovesWithTheHips) {
   Model model = MakeMannequin();
   for (Node& node : model.nodes) ++node.parent;

@@ -66,6 +66,21 @@ constexpr auto kFamilies = std::to_array<Family>({
      "root,lowerback,upperback,thorax,lowerneck,head",
      "%clavicle,%humerus,%radius,%wrist,%femur,%tibia,%foot,%toes,%index1,%index2,%index3",
      {"l", "r"}},
+    {"Unreal5",
+     "pelvis,spine_01,spine_03,spine_05,neck_01,head",
+     "clavicle_%,upperarm_%,lowerarm_%,hand_%,thigh_%,calf_%,foot_%,ball_%,index_01_%,index_02_%,"
+     "index_03_%",
+     {"l", "r"}},
+    {"AutoRigPro",
+     "root.x,spine_01.x,spine_02.x,spine_03.x,neck.x,head.x",
+     "shoulder.%,arm_stretch.%,forearm_stretch.%,hand.%,thigh_stretch.%,leg_stretch.%,foot.%,"
+     "toes_01.%,c_index1.%,c_index2.%,c_index3.%",
+     {"l", "r"}},
+    {"MakeHuman",
+     "root,spine04,spine02,spine01,neck01,head",
+     "clavicle.%,upperarm01.%,lowerarm01.%,wrist.%,upperleg01.%,lowerleg01.%,foot.%,toe1-1.%,"
+     "finger2-1.%,finger2-2.%,finger2-3.%",
+     {"L", "R"}},
     {"Mmd",
      "下半身,上半身,上半身2,上半身3,首,頭",
      "%肩,%腕,%ひじ,%手首,%足,%ひざ,%足首,%足先EX,%人指１,%人指２,%人指３",
