@@ -20,6 +20,13 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sine
 PROGRAM = "clang-tidy-22"
 ARGUMENTS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-error"]
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
+# Parsing these for every source would take a third of the time.
+PRECOMPILED_HEADERS = """
+    algorithm array chrono filesystem functional iostream map mutex random set span thread variant
+    absl/status/statusor.h absl/strings/str_cat.h absl/strings/str_format.h absl/strings/str_split.h
+    glm/glm.hpp glm/gtc/quaternion.hpp gtest/gtest.h google/protobuf/message.h
+    google/protobuf/map_field_inl.h google/protobuf/generated_message_reflection.h""".split()
+PRECOMPILED = BUILD / "libraries.pch"
 
 
 @dataclass
@@ -81,6 +88,13 @@ def prepare_build() -> None:
         run("ninja", "-C", str(BUILD), *headers)
 
 
+def precompile_headers() -> None:
+    header = PRECOMPILED.with_suffix(".h")
+    header.write_text("".join(f"#include <{name}>\n" for name in PRECOMPILED_HEADERS))
+    subprocess.run(["clang++-22", "-std=c++20", "-DNDEBUG", "-w", "-fpch-instantiate-templates",
+                    "-x", "c++-header", header, "-o", PRECOMPILED], check=True)
+
+
 def choose_units(files: list[Path]) -> list[Unit]:
     """The units of the given sources, and one more for each header that none of them includes."""
     units = {}
@@ -108,7 +122,10 @@ def pass_record(unit: Unit, version: str) -> Path:
 
 
 def check_unit(unit: Unit, record: Path) -> bool:
-    result = subprocess.run([PROGRAM, *ARGUMENTS, "-p", BUILD, unit.source], text=True,
+    # Targets differ in flags, such as -O and -fPIC, that do not change what the headers declare.
+    reuse = ["-include-pch", str(PRECOMPILED), "-Xclang", "-fno-validate-pch"]
+    extra = [f"--extra-arg={word}" for word in reuse if unit.source.suffix == ".cc"]
+    result = subprocess.run([PROGRAM, *ARGUMENTS, *extra, "-p", BUILD, unit.source], text=True,
                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if result.returncode == 0:
         record.touch()
@@ -126,5 +143,7 @@ def run_clang_tidy(files: list[Path]) -> bool:
     work = [(unit, pass_record(unit, version)) for unit in choose_units(files)]
     changed = [(unit, record) for unit, record in work if not record.exists()]
     print(f"clang-tidy: {len(changed)} to check, {len(work) - len(changed)} unchanged", flush=True)
+    if changed:
+        precompile_headers()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return all(list(pool.map(lambda job: check_unit(*job), changed)))

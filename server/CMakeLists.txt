@@ -21,7 +21,9 @@ set_source_files_properties(service/status_method.cc PROPERTIES
 set(health "${CMAKE_CURRENT_BINARY_DIR}/health.pb")
 add_custom_command(OUTPUT "${health}.cc" "${health}.h"
   COMMAND protobuf::protoc --cpp_out=. "-I${SINEW_HEALTH_PROTO_DIR}" health.proto VERBATIM)
-target_sources(sinewd PRIVATE "${health}.cc")
-target_include_directories(sinewd SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-set_source_files_properties("${health}.cc" PROPERTIES
-                            COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)
+# A target of its own, or the linter would have to build all that sinewd links to get the header.
+add_library(sinew_health OBJECT "${health}.cc")
+target_include_directories(sinew_health SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_options(sinew_health PRIVATE -w)
+target_link_libraries(sinew_health PUBLIC protobuf::libprotobuf)
+target_link_libraries(sinewd PRIVATE sinew_health)
