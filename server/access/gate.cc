@@ -27,7 +27,11 @@ absl::StatusOr<std::set<std::string>> ReadDenyList(const std::string& path) {
   for (absl::string_view line :
        absl::StrSplit(absl::StripPrefix(*text, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"))) {
     line = absl::StripAsciiWhitespace(line);
-    if (!line.empty() && line.front() != '#') denied.emplace(line);
+    if (line.empty() || line.front() == '#') continue;
+    // What follows " #" is a comment, unless it is part of a name; both readings are denied.
+    denied.emplace(line);
+    const std::size_t comment = std::min(line.find(" #"), line.find("\t#"));
+    denied.emplace(absl::StripAsciiWhitespace(line.substr(0, comment)));
   }
   return denied;
 }
@@ -107,7 +111,7 @@ void Gate::EndExpiredCalls() {
   const std::time_t now_s = std::time(nullptr);
   const std::scoped_lock lock(mutex_);
   for (const Entry& entry : entries_) {
-    if (entry.is_endless && entry.visit.caller.claims().expiry_s <= now_s) {
+    if (entry.visit.caller.claims().expiry_s <= now_s) {
       entry.visit.call->Finish(absl::UnauthenticatedError("the token has expired"));
     }
   }

@@ -8,6 +8,8 @@
 
 namespace sinew::server {
 
+inline constexpr std::int64_t kMib = 1 << 20;
+
 // What an operator can set. A guest is any caller without the administer scope.
 struct Limits {
   std::int64_t model_mib = 256;

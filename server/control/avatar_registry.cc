@@ -201,11 +201,13 @@ absl::StatusOr<std::shared_ptr<Room>> AvatarRegistry::RoomOf(const Caller& calle
   return (*entry)->room;
 }
 
-bool AvatarRegistry::IsWornInRoomOf(const Caller& caller, const std::string& rig) {
+std::set<std::string> AvatarRegistry::RigsWornInRoomsOf(const Caller& caller) {
   const std::scoped_lock lock(mutex_);
-  return std::ranges::any_of(entries_, [&](const auto& entry) {
-    return entry.second.record->rig() == rig && caller.MayEnter(entry.second.room_id);
-  });
+  std::set<std::string> rigs;
+  for (const auto& [name, entry] : entries_) {
+    if (caller.MayEnter(entry.room_id)) rigs.insert(entry.record->rig());
+  }
+  return rigs;
 }
 
 absl::StatusOr<AvatarRegistry::Entry*> AvatarRegistry::Find(const Caller& caller,

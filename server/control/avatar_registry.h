@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "server/control/rig_catalog.h"
@@ -40,7 +41,7 @@ class AvatarRegistry {
   void Abandon(const std::string& name);
   // The room of an avatar that the caller may change.
   absl::StatusOr<std::shared_ptr<Room>> RoomOf(const Caller& caller, const std::string& name);
-  bool IsWornInRoomOf(const Caller& caller, const std::string& rig);
+  std::set<std::string> RigsWornInRoomsOf(const Caller& caller);
 
  private:
   struct Entry {

@@ -70,7 +70,7 @@ absl::StatusOr<Measurement> Measure(const Upload& upload) {
 }
 
 absl::Status NoSuchRig(const std::string& name) {
-  return absl::NotFoundError("there is no rig " + name);
+  return absl::NotFoundError("there is no rig " + name + "; `sinew rig add` registers a model");
 }
 
 v1::Rig Summarise(const Upload& upload, const std::string& owner) {
@@ -134,11 +134,12 @@ absl::StatusOr<v1::Rig> RigCatalog::Get(const std::string& name) {
   return message;
 }
 
-absl::StatusOr<v1::ListRigsResponse> RigCatalog::List(const v1::ListRigsRequest& request) {
+absl::StatusOr<v1::ListRigsResponse> RigCatalog::List(
+    const v1::ListRigsRequest& request, const std::function<bool(const v1::Rig&)>& is_listed) {
   const std::scoped_lock lock(mutex_);
   v1::ListRigsResponse response;
   RETURN_IF_FAILED(FillPage(entries_, request, response, [&](const std::shared_ptr<Entry>& entry) {
-    return (*response.add_rigs() = entry->summary).ByteSizeLong();
+    return is_listed(entry->summary) ? (*response.add_rigs() = entry->summary).ByteSizeLong() : 0;
   }));
   return response;
 }

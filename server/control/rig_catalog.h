@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -38,7 +39,8 @@ class RigCatalog {
   absl::StatusOr<v1::Rig> Register(const Caller& caller, const Upload& upload);
   absl::StatusOr<v1::Rig> LookUp(const v1::LookUpRigRequest& request);
   absl::StatusOr<v1::Rig> Get(const std::string& name);
-  absl::StatusOr<v1::ListRigsResponse> List(const v1::ListRigsRequest& request);
+  absl::StatusOr<v1::ListRigsResponse> List(const v1::ListRigsRequest& request,
+                                            const std::function<bool(const v1::Rig&)>& is_listed);
   absl::Status Delete(const Caller& caller, const std::string& name);
 
   // What is stored of a rig, which leaves out what is measured.

@@ -65,6 +65,8 @@ class CalibrateCall final : public OneRequestCall,
       self->Commit([&](v1::Avatar& avatar) { return self->ApplyCapture(avatar); });
     });
   }
+
+ private:
   void OnRequest(std::string request) override {
     daemon_.workers.Post([self = shared_from_this(), request = std::move(request)] {
       if (const absl::Status status = self->Start(request); !status.ok())
@@ -72,7 +74,6 @@ class CalibrateCall final : public OneRequestCall,
     });
   }
 
- private:
   absl::Status Start(const std::string& bytes) {
     RETURN_IF_FAILED(Parse(bytes, request_));
     if (!request_.has_t_pose()) {

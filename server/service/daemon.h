@@ -3,7 +3,6 @@
 
 #include <absl/status/statusor.h>
 
-#include <atomic>
 #include <cstdint>
 
 #include "server/access/gate.h"
@@ -12,6 +11,7 @@
 #include "server/control/avatar_registry.h"
 #include "server/control/item_catalog.h"
 #include "server/control/rig_catalog.h"
+#include "server/service/upload_budget.h"
 #include "server/streams/rooms.h"
 
 namespace sinew::server {
@@ -25,7 +25,7 @@ struct Daemon {
   RigCatalog rigs{store, limits};
   ItemCatalog items{store};
   AvatarRegistry avatars{store, rigs, rooms, limits};
-  std::atomic<std::int64_t> uploading_bytes = 0;
+  UploadBudget uploads{limits};
   const std::int64_t start_ns = MonotonicNs();
   // Imports have workers of their own, so that other calls never queue behind them.
   Workers importers{"sinew-import", 2};

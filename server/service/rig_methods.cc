@@ -7,16 +7,22 @@
 namespace sinew::server {
 namespace {
 
-constexpr std::int64_t kMib = 1 << 20;
 constexpr std::int64_t kMaxDisplayNameBytes = 256;
-constexpr std::int64_t kLargestModelsInFlight = 4;
+
+// A caller's own rigs, and those worn in their rooms. Whoever knows a rig's id can wear it and then
+// download it, so the ids of the rest are kept from them.
+std::function<bool(const v1::Rig&)> RigsInSight(const Caller& caller, Daemon& daemon) {
+  if (caller.MayEnter(kEveryRoom)) return [](const v1::Rig& /*rig*/) { return true; };
+  return [user = caller.user(), worn = daemon.avatars.RigsWornInRoomsOf(caller)](
+             const v1::Rig& rig) { return rig.owner() == user || worn.contains(rig.name()); };
+}
 
 // Gathers a model's chunks, which it only moves: copying them is the importer's work.
 // NOLINTNEXTLINE(misc-multiple-inheritance): the second base only shares it.
 class UploadCall final : public CallHandler, public std::enable_shared_from_this<UploadCall> {
  public:
   UploadCall(VisitPtr visit, Daemon& daemon) : visit_(std::move(visit)), daemon_(daemon) {}
-  ~UploadCall() override { daemon_.uploading_bytes -= bytes_; }
+  ~UploadCall() override { daemon_.uploads.GiveBack(visit_->caller, bytes_); }
   UploadCall(const UploadCall&) = delete;
   UploadCall& operator=(const UploadCall&) = delete;
 
@@ -41,14 +47,11 @@ class UploadCall final : public CallHandler, public std::enable_shared_from_this
     upload_.is_skeleton = request.has_skeleton();
     std::string chunk = upload_.is_skeleton ? request.skeleton().SerializeAsString()
                                             : std::move(*request.mutable_chunk());
-    bytes_ += std::ssize(chunk);
-    const std::int64_t in_flight = daemon_.uploading_bytes += std::ssize(chunk);
-    const std::int64_t limit_mib = daemon_.limits.model_mib;
-    if (bytes_ > limit_mib * kMib) return PastLimit("MiB of model size", limit_mib, "--max-model");
-    if (in_flight > kLargestModelsInFlight * limit_mib * kMib) {
-      return PastLimit("MiB being uploaded at once", kLargestModelsInFlight * limit_mib,
-                       "--max-model");
+    if (bytes_ + std::ssize(chunk) > daemon_.limits.model_mib * kMib) {
+      return PastLimit("MiB of model size", daemon_.limits.model_mib, "--max-model");
     }
+    RETURN_IF_FAILED(daemon_.uploads.Take(visit_->caller, std::ssize(chunk)));
+    bytes_ += std::ssize(chunk);
     // Tiny chunks are joined, or their overhead would be memory that no limit counts.
     if (chunks_.empty() || chunks_.back().size() >= kMaxChunkBytes / 16) {
       chunks_.push_back(std::move(chunk));
@@ -117,8 +120,7 @@ class DownloadCall final : public OneRequestCall,
     RETURN_IF_FAILED(Parse(bytes, request));
     absl::StatusOr<v1::Rig> rig = daemon_.rigs.Summary(request.name());
     RETURN_IF_FAILED(rig);
-    if (!caller().MayEnter(kEveryRoom) && rig->owner() != caller().user() &&
-        !daemon_.avatars.IsWornInRoomOf(caller(), rig->name())) {
+    if (!RigsInSight(caller(), daemon_)(*rig)) {
       return absl::PermissionDeniedError(rig->name() + " is not worn in a room of the token");
     }
     rig_ = *std::move(rig);
@@ -173,8 +175,9 @@ void AddRigMethods(Daemon& daemon, Methods& methods) {
       "GetRig", rig_readers,
       [&rigs](const Caller& /*caller*/, const auto& request) { return rigs.Get(request.name()); });
   methods.AddUnary<v1::ListRigsRequest>(
-      "ListRigs", rig_readers,
-      [&rigs](const Caller& /*caller*/, const auto& request) { return rigs.List(request); });
+      "ListRigs", rig_readers, [&daemon](const Caller& caller, const auto& request) {
+        return daemon.rigs.List(request, RigsInSight(caller, daemon));
+      });
   methods.AddUnary<v1::DeleteRigRequest>("DeleteRig", {Scope::kPublish},
                                          [&rigs](const Caller& caller, const auto& request) {
                                            return rigs.Delete(caller, request.name());

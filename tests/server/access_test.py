@@ -187,6 +187,27 @@ class TokensTest(AccessTest):
                 Subscriber(self.ann, ME).read()
         self.assertEqual(self.server.client(token("bob")).add_avatar(YOU, self.rig).owner, "bob")
 
+    def test_a_guest_learns_only_of_rigs_in_their_rooms(self):
+        self.guard()
+        bob = self.server.client(token("bob", ["yard"]))
+        own = bob.upload(model()).name
+        for client, rigs in (
+            (bob, {own}),
+            (self.server.client(token("cat")), {self.rig}),
+            (self.server.client(ADMIN), {own, self.rig}),
+        ):
+            self.assertEqual({rig.name for rig in client.ListRigs().rigs}, rigs)
+
+    def test_a_guests_stalled_uploads_leave_room_and_end_with_their_token(self):
+        self.guard("--max-model", 1)
+        bob = self.server.client(token("bob", exp=int(time.time()) + 4))
+        uploads = [bob.open("RegisterRig").send(chunk=bytes(1 << 20)) for _ in range(4)]
+        self.assertTrue(self.ann.upload(model()).name)
+        for upload in uploads:
+            with self.assertRaises(grpc.RpcError) as ended:
+                upload.rest()
+            self.assertRegex(ended.exception.details(), "at once by a guest|expired")
+
     def test_an_avatar_that_changes_hands_leaves_its_old_owners_publisher(self):
         self.guard()
         publisher = Publisher(self.ann)
@@ -204,7 +225,7 @@ class TokensTest(AccessTest):
         publisher = Publisher(self.ann)
         for subscriber in (bob, cat, dan):
             subscriber.read()
-        self.deny_list.write_bytes(b"\xef\xbb\xbfbob\r\n# a lost laptop\r\n  cat-1")
+        self.deny_list.write_bytes(b"\xef\xbb\xbfbob # spam\r\n# a lost laptop\r\n  cat-1")
         self.server.process.send_signal(signal.SIGHUP)
         for subscriber in (bob, cat):
             with self.refused(Code.UNAUTHENTICATED, "deny list"):
