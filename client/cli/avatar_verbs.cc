@@ -85,6 +85,9 @@ class AvatarDeclareVerb : public DaemonCommand {
     if (winner.ok() && state.revision() > 0 && winner->revision() > state.revision()) {
       Warn(absl::StrCat("the daemon keeps its revision ", winner->revision(),
                         ", which is higher than the file's ", state.revision()));
+    } else if (winner.ok() && winner->revision() == state.revision() &&
+               ToPrettyJson(*winner) != ToPrettyJson(state)) {
+      Warn("the daemon keeps its own state, of the same revision; raise the file's `revision`");
     }
     return winner.status();
   }

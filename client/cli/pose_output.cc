@@ -1,6 +1,20 @@
 #include "client/cli/pose_output.h"
 
+#include <absl/strings/match.h>
+
+#include <algorithm>
+#include <array>
+
 namespace sinew {
+namespace {
+
+bool IsNamedAsAnotherFormat(const std::string& path) {
+  constexpr std::array kSuffixes = {".fbx", ".gltf", ".dae", ".vrm", ".vmd", ".anim"};
+  return std::ranges::any_of(
+      kSuffixes, [&](const char* suffix) { return absl::EndsWithIgnoreCase(path, suffix); });
+}
+
+}  // namespace
 
 Flag& PoseOutput::Declare(Flags& flags) {
   Flag& output =
@@ -31,6 +45,8 @@ absl::Status PoseOutput::Open(std::string model) {
     auto writer = AnimationWriter::Create(path_, *animation, std::move(model));
     if (!writer.ok()) return writer.status();
     animation_ = *std::move(writer);
+  } else if (IsNamedAsAnotherFormat(path_)) {
+    return UsageError(path_ + ": the animation formats are .bvh, .glb and .vrma");
   } else {
     auto writer = RecordingWriter::Create(path_);
     if (!writer.ok()) return writer.status();

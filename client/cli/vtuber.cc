@@ -1,3 +1,5 @@
+#include <absl/strings/str_join.h>
+
 #include <chrono>
 #include <filesystem>
 #include <iostream>
@@ -5,11 +7,11 @@
 #include "client/child_program/child_program.h"
 #include "client/cli/verb.h"
 #include "client/command_line/stop_signal.h"
+#include "client/daemon_flags/daemon_flags.h"
 #include "client/rig_flags/rig_flags.h"
 #include "client/vmc/vmc_flags.h"
 #include "sinew/client.h"
 #include "sinew/import.h"
-#include "sinew/names.h"
 
 namespace sinew {
 namespace {
@@ -24,10 +26,8 @@ class VtuberVerb : public Command {
               "Start no sinew-xr, as when tracking comes by --listen");
     vmc_.Declare(flags);
     rig_flags_.Declare(flags);
-    flags.Add("--server", &address_, "The daemon's address; one is started if none answers there")
-        .ValueName("ADDRESS")
-        .OrEnvironment("SINEW_SERVER");
-    flags.Add("--state-dir", &state_dir_, "For a daemon that is started; as for sinewd")
+    server_.Declare(flags);
+    flags.Add("--state-dir", &state_dir_, "For the daemon that is started if none answers")
         .ValueName("DIR");
   }
 
@@ -44,30 +44,34 @@ class VtuberVerb : public Command {
     absl::StatusOr<std::string> model = ReadModelFile(model_);
     if (!model.ok()) return model.status();
     CatchStopSignals();
-    const absl::StatusOr<Client> client = Client::Create({.address = address_});
+    const absl::StatusOr<Client> client = server_.Connect();
     if (!client.ok()) return client.status();
     if (absl::Status up = EnsureDaemon(); !up.ok()) return up;
     if (absl::Status dressed = Dress(*client, *std::move(model)); !dressed.ok()) return dressed;
+    std::vector<std::string> arguments = server_.Arguments();
+    std::cout << "To calibrate: sinew avatar calibrate " << avatar_ << ' '
+              << absl::StrJoin(arguments, " ") << '\n'
+              << std::flush;
     if (!no_headset_) {
-      auto bridge =
-          ChildProgram::Start("sinew-xr", {"--avatar=" + avatar_, "--server=" + address_});
+      arguments.push_back("--avatar=" + avatar_);
+      auto bridge = ChildProgram::Start("sinew-xr", std::move(arguments));
       if (!bridge.ok()) return bridge.status();
       bridge_ = *std::move(bridge);
     }
-    std::cout << "To calibrate: sinew calibrate " << avatar_ << " --server " << address_ << "\n";
     return vmc_.Run(*client, avatar_, [this] { return CheckChildren(); });
   }
 
   // A new connection each time, since one that has failed waits before it tries again.
   bool DaemonAnswers() const {
-    const absl::StatusOr<Client> client = Client::Create({.address = address_});
+    const absl::StatusOr<Client> client = server_.Connect();
     return client.ok() && !absl::IsUnavailable(client->GetStatus().status());
   }
 
   absl::Status EnsureDaemon() {
     constexpr std::chrono::milliseconds kAskEvery(50);
-    if (DaemonAnswers()) return absl::OkStatus();
-    std::vector<std::string> arguments = {"--listen=" + address_, "--quiet"};
+    // One that was started here would have no certificate.
+    if (server_.uses_tls() || DaemonAnswers()) return absl::OkStatus();
+    std::vector<std::string> arguments = {"--listen=" + server_.address(), "--quiet"};
     if (!state_dir_.empty()) arguments.push_back("--state-dir=" + state_dir_);
     auto daemon = ChildProgram::Start("sinewd", std::move(arguments));
     if (!daemon.ok()) return daemon.status();
@@ -106,7 +110,7 @@ class VtuberVerb : public Command {
   std::string model_;
   std::string avatar_ = "me";
   bool no_headset_ = false;
-  std::string address_ = kDefaultAddress;
+  DaemonFlags server_;
   std::string state_dir_;
   vmc::VmcFlags vmc_;
   RigFlags rig_flags_;

@@ -1,9 +1,11 @@
 #include "client/command_line/command_line.h"
 
 #include <absl/strings/cord.h>
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdlib>
@@ -11,6 +13,8 @@
 #include <iostream>
 #include <map>
 #include <type_traits>
+
+#include "client/command_line/config_file.h"
 
 namespace sinew {
 namespace {
@@ -94,13 +98,39 @@ void Describe(CLI::App& app, const Usage& usage) {
   app.footer("Example:\n  " + absl::StrReplaceAll(usage.example, {{"\n", "\n  "}}));
 }
 
+// CLI11's own reader takes an IPv6 address for a list, and cuts a path at its first space.
+class ConfigFormat : public CLI::ConfigBase {
+ public:
+  explicit ConfigFormat(const CLI::App& app) : app_(&app) {}
+
+  std::vector<CLI::ConfigItem> from_config(std::istream& text) const override {
+    const std::string& path = app_->get_config_ptr()->results().back();
+    const absl::StatusOr<std::vector<ConfigLine>> lines = ReadConfigLines(text);
+    if (!lines.ok()) throw CLI::ConfigError(absl::StrCat(path, ": ", lines.status().message()));
+    std::vector<CLI::ConfigItem> settings;
+    for (const auto& [number, flag, value] : *lines) {
+      if (app_->get_option_no_throw("--" + flag) == nullptr) {
+        throw CLI::ConfigError(absl::StrCat(path, ": line ", number, ": '", flag, "' is no flag"));
+      }
+      const auto known = std::ranges::find(settings, flag, &CLI::ConfigItem::name);
+      CLI::ConfigItem& setting = known == settings.end() ? settings.emplace_back() : *known;
+      setting.name = flag;
+      setting.inputs.push_back(value);
+    }
+    return settings;
+  }
+
+ private:
+  const CLI::App* app_;
+};
+
 void DeclareFlags(CLI::App& app, Command& command) {
   Flags flags;
   command.Declare(flags);
   for (const Flag& flag : flags.all()) AddFlag(app, flag);
   if (flags.allows_config_file()) {
     app.set_config("--config", "", "A file of `flag = value` lines")->type_name("FILE");
-    app.allow_config_extras(CLI::config_extras_mode::error);
+    app.config_formatter(std::make_shared<ConfigFormat>(app));
   }
 }
 

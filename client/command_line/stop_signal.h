@@ -6,6 +6,7 @@
 namespace sinew {
 
 // From here on, the first SIGINT or SIGTERM asks the program to stop, and a second one ends it.
+// SIGHUP only asks.
 void CatchStopSignals();
 bool StopRequested();
 

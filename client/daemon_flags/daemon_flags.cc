@@ -39,10 +39,23 @@ absl::StatusOr<Client> DaemonFlags::Connect() const {
     }
     *text = *std::move(content);
   }
-  if (tls_ || !(tls_ca_ + tls_cert_ + tls_key_ + tls_name_).empty()) options.tls = std::move(tls);
+  if (uses_tls()) options.tls = std::move(tls);
   absl::StatusOr<Client> client = Client::Create(options);
   if (!client.ok()) return UsageError(std::string(client.status().message()));
   return client;
+}
+
+std::vector<std::string> DaemonFlags::Arguments() const {
+  std::vector<std::string> arguments = {"--server=" + address_};
+  if (room_ != ClientOptions().room) arguments.push_back("--room=" + room_);
+  if (tls_) arguments.emplace_back("--tls");
+  for (const auto& [flag, value] :
+       {std::pair("--token-file=", &token_file_), std::pair("--tls-ca=", &tls_ca_),
+        std::pair("--tls-cert=", &tls_cert_), std::pair("--tls-key=", &tls_key_),
+        std::pair("--tls-name=", &tls_name_)}) {
+    if (!value->empty()) arguments.push_back(flag + *value);
+  }
+  return arguments;
 }
 
 void DaemonCommand::Declare(Flags& flags) {

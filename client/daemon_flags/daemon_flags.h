@@ -4,6 +4,7 @@
 #include <absl/status/statusor.h>
 
 #include <string>
+#include <vector>
 
 #include "client/command_line/command_line.h"
 #include "sinew/client.h"
@@ -20,6 +21,9 @@ class DaemonFlags {
   absl::StatusOr<Client> Connect() const;
 
   const std::string& address() const { return address_; }
+  bool uses_tls() const { return tls_ || !(tls_ca_ + tls_cert_ + tls_key_ + tls_name_).empty(); }
+  // The flags that bring another program to the same daemon and room.
+  std::vector<std::string> Arguments() const;
 
  private:
   std::string address_ = kDefaultAddress;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "sinew/convert_geometry.h"
 #include "sinew/convert_tracking.h"
@@ -34,21 +35,24 @@ absl::StatusOr<Puppets::Puppet> Puppets::Take(const std::string& avatar,
   const absl::StatusOr<v1::Avatar> state = client_.GetAvatar(avatar);
   if (!state.ok()) return state.status();
   // Without a known eye height, a dragged head would be taken for a wearer of another size.
-  const bool lends = !state->calibration().has_eye_height();
-  if (lends) {
+  std::optional<float> lent;
+  if (!state->calibration().has_eye_height()) {
+    lent = points[0].position.y - state->calibration().floor_height();
     v1::Avatar change;
-    change.mutable_calibration()->set_eye_height(points[0].position.y -
-                                                 state->calibration().floor_height());
+    change.mutable_calibration()->set_eye_height(*lent);
     const auto changed = client_.UpdateAvatar(avatar, change, {kEyeHeightField});
     if (!changed.ok()) return changed.status();
   }
-  return Puppet{client_.Publish({.reconnect = false}), lends, points};
+  return Puppet{client_.Publish({.reconnect = false}), lent, points};
 }
 
 void Puppets::HandBack(const std::string& avatar, Puppet& puppet) const {
-  // It fails only if the avatar or the daemon has gone.
-  if (puppet.lent_eye_height) client_.UpdateAvatar(avatar, {}, {kEyeHeightField}).IgnoreError();
-  puppet.lent_eye_height = false;
+  const std::optional<float> lent = std::exchange(puppet.lent_eye_height, std::nullopt);
+  if (!lent) return;
+  // A calibration made during the drag stays.
+  const absl::StatusOr<v1::Avatar> state = client_.GetAvatar(avatar);
+  if (!state.ok() || state->calibration().eye_height() != *lent) return;
+  client_.UpdateAvatar(avatar, {}, {kEyeHeightField}).IgnoreError();
 }
 
 absl::Status Puppets::Drag(const v1::AvatarFrame& targets) {

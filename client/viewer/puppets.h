@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "sinew/client.h"
@@ -36,7 +37,7 @@ class Puppets {
 
   struct Puppet {
     std::unique_ptr<Publisher> publisher;
-    bool lent_eye_height = false;
+    std::optional<float> lent_eye_height;
     Points current;
     Points wanted;
     Clock::time_point last_heard;

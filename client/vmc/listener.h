@@ -42,8 +42,9 @@ class Listener {
   FaceInput face_;
   std::unique_ptr<Publisher> publisher_;
   bool devices_moved_ = false;
-  bool face_changed_ = false;
-  bool face_is_on_avatar_ = false;
+  // Both start true, to clear the face of a listener that was killed.
+  bool face_changed_ = true;
+  bool face_is_on_avatar_ = true;
   bool warned_of_face_ = false;
   Moment published_at_;
   Moment face_set_at_;

@@ -170,7 +170,8 @@ TEST_F(VmcPeers, VtuberStartsDaemonAndBridgeAndStopsThem) {
   without_headset.emplace_back("--no-headset");
   Start(without_headset);
   EXPECT_TRUE(Answers({headset}, HasHipsAhead));
-  EXPECT_EQ(verb->Stop(SIGINT), 0) << verb->err();
+  EXPECT_TRUE(verb->WaitForOutput("sinew avatar calibrate me --server=unix:"));
+  EXPECT_EQ(verb->Stop(SIGHUP), 0) << verb->err();
   EXPECT_FALSE(IsListening(scratch / "socket"));
 
   // The avatar is there already, and the bridge waits for a runtime.

@@ -37,12 +37,23 @@ class ListeningTest(DaemonTest):
 
     def test_flags_can_come_from_a_file(self):
         daemon = self.daemon()
-        (daemon.folder / "config").write_text("max-streams = 1\n")
+        (daemon.folder / "config").write_bytes(
+            b"\xef\xbb\xbf# Limits\r\n\r\nmax_streams = 1  # few\r\nstate-dir = ~/my state#2\r\n"
+        )
+        daemon.environment["HOME"] = str(daemon.folder)
         daemon.flags += ["--config", daemon.folder / "config"]
         client = daemon.start().client()
+        self.assertTrue((daemon.folder / "my state#2/sinew.db").exists())
         Subscriber(client, "rooms/hall/avatars/-").read()
         with self.refused(Code.RESOURCE_EXHAUSTED, "--max-streams"):
             client.GetStatus()
+
+    def test_a_fault_in_the_file_is_named_by_its_line(self):
+        for line, cause in (("max-straems = 1", "line 2: 'max-straems'"), ('drain = "1', "line 2")):
+            daemon = self.daemon()
+            (daemon.folder / "config").write_text(f"quiet\n{line}\n")
+            daemon.flags += ["--config", daemon.folder / "config"]
+            self.assert_does_not_start(daemon, cause, status=2)
 
 
 class RunningTest(DaemonTest):
