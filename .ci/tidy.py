@@ -91,8 +91,9 @@ def prepare_build() -> None:
 def precompile_headers() -> None:
     header = PRECOMPILED.with_suffix(".h")
     header.write_text("".join(f"#include <{name}>\n" for name in PRECOMPILED_HEADERS))
-    subprocess.run(["clang++-22", "-std=c++20", "-DNDEBUG", "-w", "-fpch-instantiate-templates",
-                    "-x", "c++-header", header, "-o", PRECOMPILED], check=True)
+    subprocess.run(["clang++-22", "-std=c++20", "-DNDEBUG", "-DGTEST_HAS_PTHREAD=1", "-w",
+                    "-fpch-instantiate-templates", "-x", "c++-header", header, "-o", PRECOMPILED],
+                   check=True)
 
 
 def choose_units(files: list[Path]) -> list[Unit]:
