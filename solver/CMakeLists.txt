@@ -7,6 +7,12 @@ sinew_library(sinew_solver
   PUBLIC glm::glm absl::status absl::statusor
   PRIVATE absl::strings absl::str_format hwy::hwy)
 target_compile_options(sinew_solver PRIVATE -fno-math-errno -fno-trapping-math)
+# GCC would make calls of quaternion products and the like, which costs a sixth of a solve.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT SINEW_SANITIZERS)
+  target_compile_definitions(sinew_solver PRIVATE GLM_FORCE_INLINE)
+  target_compile_options(sinew_solver PRIVATE
+    --param=inline-unit-growth=100 --param=max-inline-insns-single=200)
+endif()
 
 # The prior's weights are compiled in, as a list of bytes.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prior/weights.bin)

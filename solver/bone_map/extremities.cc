@@ -64,7 +64,7 @@ Chain Phalanges(const Figure& figure, Chain chain, const Vec3& wrist, bool is_th
     if (!in_palm || (is_thumb && !is_helper)) break;
     chain.erase(chain.begin());
   }
-  chain.resize(std::min<std::size_t>(chain.size(), kJointsPerFinger));
+  while (chain.size() > kJointsPerFinger) chain.pop_back();
   return chain;
 }
 

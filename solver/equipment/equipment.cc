@@ -1,6 +1,7 @@
 #include "sinew/equipment.h"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
@@ -19,7 +20,7 @@ constexpr std::size_t kMostOfAKind = 32;  // Grips, points, slots and sockets.
 constexpr float kLargestItem = 20;        // Metres.
 
 std::string Quoted(std::string_view name) {
-  return "\"" + absl::Utf8SafeCEscape(std::string(name.substr(0, kLongestName))) + "\"";
+  return absl::StrCat("\"", absl::Utf8SafeCEscape(std::string(name.substr(0, kLongestName))), "\"");
 }
 
 template <typename... Args>
