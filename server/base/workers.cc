@@ -1,15 +1,18 @@
 #include "server/base/workers.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
+#include <tuple>
 #include <utility>
 
 namespace sinew::server {
 
-Workers::Workers(const char* name, int count) {
+Workers::Workers(const char* name, int count, int niceness) {
   for (int i = 0; i < count; ++i) {
-    threads_.emplace_back([this, name] {
+    threads_.emplace_back([this, name, niceness] {
       pthread_setname_np(pthread_self(), name);
+      std::ignore = nice(niceness);  // On Linux, of this thread alone.
       while (const std::function<void()> task = Next()) task();
     });
   }

@@ -13,7 +13,7 @@ namespace sinew::server {
 // Threads for work that may block, which a thread that carries poses must never do.
 class Workers {
  public:
-  Workers(const char* name, int count);
+  Workers(const char* name, int count, int niceness = 0);
   ~Workers() { Stop(); }
 
   void Post(std::function<void()> task);

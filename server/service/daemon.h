@@ -27,8 +27,9 @@ struct Daemon {
   AvatarRegistry avatars{store, rigs, rooms, limits};
   UploadBudget uploads{limits};
   const std::int64_t start_ns = MonotonicNs();
-  // Imports have workers of their own, so that other calls never queue behind them.
-  Workers importers{"sinew-import", 2};
+  // Imports have workers of their own, so that other calls never queue behind them, and a
+  // low priority, so that running streams come first.
+  Workers importers{"sinew-import", 2, 10};
   Workers workers{"sinew-control", 4};
 };
 
