@@ -117,12 +117,14 @@ absl::Status Registering(const Plan& plan) {
 
 absl::Status MoreAvatars(const Plan& plan) {
   std::vector<double> resident;
-  for (const int avatars : {10, 100, 300, 1000}) {
-    const absl::StatusOr<Trial> trial = RunTrial({.seconds = plan.seconds, .rounds = 1},
-                                                 {.avatars = avatars, .avatars_per_publisher = 50});
+  // One room solves on one core, which cannot keep up with 1,000 avatars at 90 Hz.
+  for (const auto& [avatars, rate_hz] : {std::pair(10, 90), {100, 90}, {300, 90}, {1000, 25}}) {
+    const absl::StatusOr<Trial> trial =
+        RunTrial({.seconds = plan.seconds, .rounds = 1},
+                 {.avatars = avatars, .avatars_per_publisher = 50, .rate_hz = rate_hz});
     RETURN_IF_FAILED(trial);
     resident.push_back(trial->daemon.resident_bytes);
-    PrintRow(StrFormat("%d avatars in batches of up to 50, one subscriber", avatars), "",
+    PrintRow(StrFormat("%d avatars at %d Hz in batches of up to 50", avatars, rate_hz), "",
              Describe(trial->daemon),
              StrFormat("%.1f µs a solve, %.1f MB", trial->solve_us, resident.back() / 1e6));
   }
@@ -149,9 +151,9 @@ absl::Status MoreLoops(const Plan& plan) {
   for (const int loops : {1, 2}) {
     const absl::StatusOr<Trial> trial =
         RunTrial({.seconds = plan.seconds, .rounds = 1},
-                 {.rooms = 8, .avatars = 100, .avatars_per_publisher = 100}, {.loops = loops});
+                 {.rooms = 8, .avatars = 55, .avatars_per_publisher = 55}, {.loops = loops});
     RETURN_IF_FAILED(trial);
-    PrintRow(StrFormat("8 rooms of 100 avatars, `--loops %d`", loops), "", Describe(trial->daemon));
+    PrintRow(StrFormat("8 rooms of 55 avatars, `--loops %d`", loops), "", Describe(trial->daemon));
   }
   return absl::OkStatus();
 }

@@ -22,8 +22,6 @@ namespace {
 using server::kSecondNs;
 using server::MonotonicNs;
 
-constexpr std::int64_t kPeriodNs = kSecondNs / 90;
-
 const std::vector<v1::TrackingFrame>& Tour() {
   static const std::vector<v1::TrackingFrame> tour = [] {
     std::vector<v1::TrackingFrame> frames;
@@ -136,14 +134,14 @@ std::vector<Sender> Connect(Wire& wire, const Traffic& traffic, Tally& tally) {
 }
 
 // Sends for `ticks` periods from `start_ns`, never catching up on more than one.
-void Pace(const std::vector<Sender>& senders, std::int64_t start_ns, std::int64_t ticks,
-          std::size_t& tick) {
+void Pace(const std::vector<Sender>& senders, std::int64_t period_ns, std::int64_t start_ns,
+          std::int64_t ticks, std::size_t& tick) {
   for (std::int64_t period = 0; period < ticks; ++period, ++tick) {
     for (std::int64_t i = 0; i < std::ssize(senders); ++i) {
       const std::int64_t due_ns =
-          start_ns + period * kPeriodNs + i * kPeriodNs / std::ssize(senders);
+          start_ns + period * period_ns + i * period_ns / std::ssize(senders);
       const std::int64_t early_ns = due_ns - MonotonicNs();
-      if (early_ns < -kPeriodNs) continue;
+      if (early_ns < -period_ns) continue;
       std::this_thread::sleep_for(std::chrono::nanoseconds(early_ns));
       senders[i].Send(tick);
     }
@@ -163,22 +161,23 @@ Figures Drive(const std::string& address, pid_t server, const Traffic& traffic, 
   Tally tally;
   std::unique_ptr<Wire> wire = Wire::Create(address);
   const std::vector<Sender> senders = Connect(*wire, traffic, tally);
+  const std::int64_t period_ns = kSecondNs / traffic.rate_hz;
   std::size_t tick = 0;
   const std::int64_t warm_up_ticks = 45 + std::ssize(senders) / 2 + traffic.subscribers;
-  Pace(senders, MonotonicNs(), warm_up_ticks, tick);
+  Pace(senders, period_ns, MonotonicNs(), warm_up_ticks, tick);
 
-  const auto ticks = static_cast<std::int64_t>(seconds * 90);
+  const auto ticks = static_cast<std::int64_t>(seconds * traffic.rate_hz);
   const double cpu_before = server::CpuSeconds(server);
   const std::int64_t start_ns = MonotonicNs();
-  tally.until_ns = start_ns + ticks * kPeriodNs;
+  tally.until_ns = start_ns + ticks * period_ns;
   tally.from_ns = start_ns;
   std::jthread disturber([&] {
     while (traffic.meanwhile && MonotonicNs() < tally.until_ns) traffic.meanwhile();
   });
-  Pace(senders, start_ns, ticks, tick);
+  Pace(senders, period_ns, start_ns, ticks, tick);
   Figures figures{.cpu_cores = (server::CpuSeconds(server) - cpu_before) / seconds,
                   .resident_bytes = static_cast<double>(server::ResidentBytes(server))};
-  Pace(senders, tally.until_ns, 20, tick);  // The last poses arrive under the same load.
+  Pace(senders, period_ns, tally.until_ns, 20, tick);  // The last poses arrive under the same load.
   wire.reset();
 
   const std::vector<double> latencies(tally.latencies_ms.begin(), tally.latencies_ms.end());

@@ -11,12 +11,13 @@
 
 namespace sinew::load {
 
-// Every avatar moves at 90 Hz, and every subscriber follows one whole room with one credit.
+// Every subscriber follows one whole room with one credit.
 struct Traffic {
   int rooms = 1;
   int avatars = 1;  // In each room.
   int avatars_per_publisher = 1;
   int subscribers = 1;  // In each room.
+  int rate_hz = 90;
   v1::PoseFormat format;
   std::function<void()> meanwhile;  // If given, it runs over and over while the figures are taken.
 

@@ -22,13 +22,16 @@ class Tour {
  public:
   Tour(const Model& model, const AvatarConfig& config) : solver_(Rig::Create(model).value()) {
     solver_.Configure(config).IgnoreError();
+    for (const TrackingFrame& frame : GenerateRecording(Motion::kTour)) {
+      samples_.push_back({frame.head, {frame.hands[kLeft].wrist, frame.hands[kRight].wrist}});
+    }
   }
 
   void NextFrame() {
-    const TrackingFrame& recorded = frames_[next_++ % frames_.size()];
+    const Sample& recorded = samples_[next_++ % samples_.size()];
     frame_.time_ns += kPeriod.count();
     frame_.head = recorded.head;
-    for (const Side side : kSides) frame_.hands[side].wrist = recorded.hands[side].wrist;
+    for (const Side side : kSides) frame_.hands[side].wrist = recorded.wrists[side];
   }
 
   // The free hand's fingers never rest.
@@ -43,7 +46,13 @@ class Tour {
   std::size_t driven_joints() const { return solver_.rig()->joints().size(); }
 
  private:
-  std::vector<TrackingFrame> frames_ = GenerateRecording(Motion::kTour);
+  // Whole frames are large, and fetching them from memory would be timed too.
+  struct Sample {
+    std::optional<TrackedPose> head;
+    std::array<std::optional<TrackedPose>, 2> wrists;
+  };
+
+  std::vector<Sample> samples_;
   std::size_t next_ = 0;
   Solver solver_;
   TrackingFrame frame_;
