@@ -1,7 +1,7 @@
 // Reads a model's bytes with the browser's own loaders, which know nothing of Sinew's.
 
 import {type VRM, VRMLoaderPlugin} from '@pixiv/three-vrm';
-import {LoadingManager, type Object3D} from 'three';
+import {LoadingManager, Mesh, MeshLambertMaterial, MeshPhongMaterial, type Object3D} from 'three';
 import {MeshoptDecoder} from 'three/addons/libs/meshopt_decoder.module.js';
 import {ColladaLoader} from 'three/addons/loaders/ColladaLoader.js';
 import {DRACOLoader} from 'three/addons/loaders/DRACOLoader.js';
@@ -42,8 +42,18 @@ async function loadGltf(bytes: ArrayBuffer): Promise<LoadedModel> {
   };
 }
 
+// In FBX a texture replaces its material's colour, which is often black; three.js multiplies them.
+function whitenTexturedMaterials(node: Object3D): void {
+  if (!(node instanceof Mesh)) return;
+  for (const material of [node.material as unknown].flat()) {
+    const isLit = material instanceof MeshPhongMaterial || material instanceof MeshLambertMaterial;
+    if (isLit && material.map) material.color.set('white');
+  }
+}
+
 function loadFbx(bytes: ArrayBuffer): LoadedModel {
   const scene = new FBXLoader(sealed).parse(bytes, '');
+  scene.traverse(whitenTexturedMaterials);
   const nodes = new Map<unknown, Object3D>();
   scene.traverse((node) => {
     if (!nodes.has(node.userData.originalName)) nodes.set(node.userData.originalName, node);
