@@ -151,6 +151,9 @@ TEST_F(OnMonado, OutlivesARestartOfTheService) {
 }
 
 TEST_F(OnMonado, TheLayerSamplesInsideHelloXrAtItsDisplayTimes) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "an instrumented layer loads only into an instrumented game";
+#endif
   const std::string path = scratch_ / "game.jsonl";
   Command command = monado_->AsClient({"hello_xr", "-g", "Vulkan2"});
   command.insert(command.begin(), {Program("sinew-xr"), "--record", path, "--"});
