@@ -133,6 +133,12 @@ Transform PlaceFoot(Side side, const Foothold& hold, const Vec3& hip, const Targ
   }
   const float tolerance = 0.012F * leg.length() * tracker.weight();
   foot.position.y += std::max(0.0F, Clearance(foot, side, targets.ground[side], rig) - tolerance);
+  if (tracker.present() && targets.fit.trunk_length > 0) {
+    // These legs are not the wearer's, so they can reach full stretch when the wearer's do not.
+    const Vec3 span = foot.position - hip;
+    const Vec3 nearer = hip + NoLongerThan(span, EasedReach(Length(span), leg, 0));
+    foot.position = Lerp(foot.position, nearer, tracker.weight());
+  }
   return foot;
 }
 
