@@ -43,8 +43,7 @@ TEST(WearerBuild, KneesBendAsTheWearersDo) {
 
 TEST(WearerBuild, ALiftedFootRisesAsFarAsTheWearers) {
   Wearer wearer;
-  Stand(wearer, 0.02F);
-  wearer.Play(0.5F);
+  wearer.Play(1, [&](float t) { Stand(wearer, 0.03F * Ramp(t, 0, 0.5F)); });
   const float planted = wearer.Where(Bone::kFootL).y;
   wearer.frame.tracker(Tracker::kLeftFoot)->pose.position.y += 0.03F;
   wearer.Play(0.5F);
