@@ -18,7 +18,9 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build-lint"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sinew" / "clang-tidy"
 PROGRAM = "clang-tidy-22"
-ARGUMENTS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-error"]
+# The compilation database is GCC's, with warning and tuning flags that Clang does not know.
+ARGUMENTS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Qunused-arguments",
+             "--extra-arg=-Wno-error"]
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 # Parsing these for every source would take a third of the time.
 PRECOMPILED_HEADERS = """
