@@ -10,6 +10,7 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,7 @@ PRECOMPILED_HEADERS = """
     glm/glm.hpp glm/gtc/quaternion.hpp gtest/gtest.h google/protobuf/message.h
     google/protobuf/map_field_inl.h google/protobuf/generated_message_reflection.h""".split()
 PRECOMPILED = BUILD / "libraries.pch"
+BATCH_SIZE = 16
 
 
 @dataclass
@@ -38,6 +40,10 @@ class Unit:
     source: Path
     command: str
     inputs: set[Path]
+
+    @property
+    def flags(self) -> str:
+        return self.command.rpartition(" -o ")[0]
 
 
 @functools.cache
@@ -124,17 +130,58 @@ def pass_record(unit: Unit, version: str) -> Path:
     return CACHE / hashlib.sha256("\n".join(portable).encode()).hexdigest()
 
 
-def check_unit(unit: Unit, record: Path) -> bool:
+def form_batches(units: list[Unit]) -> list[list[Unit]]:
+    """Groups sources that compile alike, largest group first. Most of a check's cost is headers."""
+    groups: dict[object, list[Unit]] = {}
+    for unit in units:
+        includes_itself = "hwy/foreach_target.h" in included_names(unit.source)
+        target = re.findall(r"CMakeFiles/(\S+?)\.dir/", unit.command)[0]
+        groups.setdefault(unit.source if includes_itself else (target, unit.flags), []).append(unit)
+    batches = [group[start:start + BATCH_SIZE] for group in groups.values()
+               for start in range(0, len(group), BATCH_SIZE)]
+    return sorted(batches, key=len, reverse=True)
+
+
+def join_sources(batch: list[Unit]) -> bytes:
+    """The sources' text, not #includes of them, since some checks read only the main file."""
+    joined = b""
+    for unit in batch:
+        earlier = set(INCLUDE.findall(joined))
+        joined += INCLUDE.sub(lambda line: b"" if line[1] in earlier else line[0],
+                              unit.source.read_bytes())
+    return joined
+
+
+def tidy(source: Path, flags: str) -> subprocess.CompletedProcess[str]:
     # Targets differ in flags, such as -O and -fPIC, that do not change what the headers declare.
     reuse = ["-include-pch", str(PRECOMPILED), "-Xclang", "-fno-validate-pch"]
-    extra = [f"--extra-arg={word}" for word in reuse if unit.source.suffix == ".cc"]
-    result = subprocess.run([PROGRAM, *ARGUMENTS, *extra, "-p", BUILD, unit.source], text=True,
-                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if result.returncode == 0:
-        record.touch()
-    else:
+    extra = reuse if source.suffix == ".cc" else []
+    return subprocess.run([PROGRAM, *ARGUMENTS, source, "--", *shlex.split(flags)[1:], *extra],
+                          text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
+
+def passes_as_one(batch: list[Unit]) -> bool:
+    with tempfile.NamedTemporaryFile(dir=BUILD, suffix=batch[0].source.suffix) as file:
+        file.write(join_sources(batch))
+        file.flush()
+        return tidy(Path(file.name), batch[0].flags).returncode == 0
+
+
+def passes_alone(unit: Unit) -> bool:
+    result = tidy(unit.source, unit.flags)
+    if result.returncode != 0:
         print(result.stdout.replace(f"{ROOT}/", ""), end="", flush=True)
     return result.returncode == 0
+
+
+def check_batch(batch: list[Unit], version: str) -> bool:
+    """A batch that fails is checked again file by file, so that each fault has its true place."""
+    records = [pass_record(unit, version) for unit in batch]
+    all_pass = len(batch) > 1 and passes_as_one(batch)
+    passed = [record for unit, record in zip(batch, records) if all_pass or passes_alone(unit)]
+    for record in passed:
+        record.touch()
+    return len(passed) == len(batch)
 
 
 def run_clang_tidy(files: list[Path]) -> bool:
@@ -143,10 +190,10 @@ def run_clang_tidy(files: list[Path]) -> bool:
     prepare_build()
     CACHE.mkdir(parents=True, exist_ok=True)
     version = subprocess.check_output([PROGRAM, "--version"], text=True).splitlines()[0]
-    work = [(unit, pass_record(unit, version)) for unit in choose_units(files)]
-    changed = [(unit, record) for unit, record in work if not record.exists()]
-    print(f"clang-tidy: {len(changed)} to check, {len(work) - len(changed)} unchanged", flush=True)
+    units = choose_units(files)
+    changed = [unit for unit in units if not pass_record(unit, version).exists()]
+    print(f"clang-tidy: {len(changed)} to check, {len(units) - len(changed)} unchanged", flush=True)
     if changed:
         precompile_headers()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return all(list(pool.map(lambda job: check_unit(*job), changed)))
+        return all(list(pool.map(lambda batch: check_batch(batch, version), form_batches(changed))))

@@ -40,4 +40,9 @@ if(SINEW_SANITIZERS)
   add_compile_options(-fsanitize=${SINEW_SANITIZERS} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SINEW_SANITIZERS})
+  # The same checks, as calls: they compile a quarter faster. The solver is too hot for that.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    set(is_solver "$<STREQUAL:$<TARGET_PROPERTY:NAME>,sinew_solver>")
+    add_compile_options("$<$<NOT:${is_solver}>:--param=asan-instrumentation-with-call-threshold=0>")
+  endif()
 endif()
