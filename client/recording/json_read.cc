@@ -238,6 +238,8 @@ absl::Status FromJson(std::string text, pb::Message& message,
                               rapidjson::kParseValidateEncodingFlag;
   message.Clear();
   MessageFiller filler(message, unknown_fields);
+  // RapidJSON takes all the bytes that a character's first one promises, even past the end.
+  text.append(3, '\0');
   rapidjson::InsituStringStream stream(text.data());
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, filler);
   if (!result.IsError() || !filler.fault().ok()) return filler.fault();

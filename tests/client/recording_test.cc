@@ -94,6 +94,16 @@ TEST(Json, RefusesHalfASurrogatePair) {
   EXPECT_EQ(expression.name(), "\U0001F600");
 }
 
+TEST(Json, RefusesTextCutInsideACharacter) {
+  const std::string whole = "{\"name\":\"a long name, off the stack \U0001F600";
+  for (std::size_t missing = 1; missing <= 3; ++missing) {
+    v1::Expression expression;
+    const absl::Status status = FromJson(whole.substr(0, whole.size() - missing), expression);
+    EXPECT_EQ(status.code(), absl::StatusCode::kDataLoss);
+    EXPECT_NE(status.message().find("Invalid encoding"), std::string::npos) << status;
+  }
+}
+
 TEST(Json, AgreesWithProtobufsOwnConverter) {
   v1::PoseFrame frame;
   std::mt19937 random(7);

@@ -127,6 +127,7 @@ void WriteSeeds(const std::string& folder) {
   seed("recording", R"({"frame":{"compact":"AQID","rotations":[NaN,1e-3,"Infinity"]}})");
   seed("recording",
        R"({"layout":{"joints":[{"name":"\u00e9\ud83d\ude00\n"}],"format":{"space":"rig"}}})");
+  seed("recording", "{\"note\":\"cut off inside a character \xF0");
   for (int variety = 0; variety < 4; ++variety) {
     seed("recording", ToJson(SeedFrame(1, variety)) + "\r\n");
     seed("tracking", SeedTracking(variety));
