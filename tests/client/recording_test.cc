@@ -100,7 +100,7 @@ TEST(Json, RefusesTextCutInsideACharacter) {
     v1::Expression expression;
     const absl::Status status = FromJson(whole.substr(0, whole.size() - missing), expression);
     EXPECT_EQ(status.code(), absl::StatusCode::kDataLoss);
-    EXPECT_NE(status.message().find("Invalid encoding"), std::string::npos) << status;
+    EXPECT_TRUE(IsRefused(status, "Invalid encoding"));
   }
 }
 
