@@ -12,25 +12,7 @@ if(NOT SINEW_BUILD_PROGRAMS)
   return()
 endif()
 
-find_package(CLI11 CONFIG REQUIRED)
-
-sinew_library(sinew_command_line FOLDERS command_line
-  PUBLIC absl::status
-  PRIVATE CLI11::CLI11 absl::cord absl::strings)
-target_compile_definitions(sinew_command_line PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
-# CLI11 compiles in half the time unoptimised, and it runs once.
-set_source_files_properties(command_line/command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
-
-sinew_library(sinew_recording FOLDERS recording
-  PUBLIC sinew_messages
-  PRIVATE absl::strings absl::str_format)
-
 sinew_library(sinew_daemon_flags FOLDERS daemon_flags
-  PUBLIC sinew_client sinew_command_line
-  PRIVATE sinew_recording)
-
-sinew_program(sinew FOLDERS cli
-  LINK sinew_daemon_flags sinew_convert sinew_import sinew_recording sinew_token
-       absl::strings absl::str_format absl::time)
+  PUBLIC sinew_client sinew_command_line)
 
 sinew_add_subfolders()

@@ -24,6 +24,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Werror)
 
+  # No object names its clone, so that __FILE__ does not spoil the cache.
+  add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+
   find_program(SINEW_CCACHE ccache)
   if(SINEW_CCACHE)
     # Relative paths let every clone share one cache.

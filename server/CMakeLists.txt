@@ -4,12 +4,12 @@ find_library(SINEW_SYSTEMD_LIBRARY systemd REQUIRED)
 find_path(SINEW_HEALTH_PROTO_DIR health.proto REQUIRED
           PATHS /usr/share /usr/local/share PATH_SUFFIXES grpc-proto/grpc/health/v1)
 
-sinew_library(sinew_server_base FOLDERS base
-  PUBLIC absl::status absl::statusor
+sinew_library(sinew_server_common FOLDERS common
+  PUBLIC sinew_base
   PRIVATE absl::strings absl::str_format absl::time)
 
 sinew_library(sinew_transport FOLDERS transport
-  PUBLIC sinew_server_base
+  PUBLIC sinew_server_common
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection absl::strings absl::synchronization)
 
 sinew_program(sinewd FOLDERS main access control service store streams

@@ -1,9 +1,9 @@
 find_package(glm CONFIG REQUIRED GLOBAL)
-find_package(absl CONFIG REQUIRED GLOBAL)
 find_package(hwy CONFIG REQUIRED GLOBAL)
 
 sinew_library(sinew_solver
-  FOLDERS . input bone_map rig semantic body prior shape avoidance equipment fingers
+  FOLDERS . frame stages/arms stages/body stages/fingers stages/input stages/prior
+          rig rig/bone_map rig/equipment rig/humanoid rig/semantic rig/shape
   PUBLIC glm::glm absl::status absl::statusor
   PRIVATE absl::strings absl::str_format hwy::hwy)
 target_compile_options(sinew_solver PRIVATE -fno-math-errno -fno-trapping-math)
@@ -15,13 +15,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT SINEW_SANITIZERS)
 endif()
 
 # The prior's weights are compiled in, as a list of bytes.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prior/weights.bin)
-file(READ prior/weights.bin weights HEX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS stages/prior/weights.bin)
+file(READ stages/prior/weights.bin weights HEX)
 string(REGEX REPLACE "(..)" "0x\\1," weights "${weights}")
 file(GENERATE OUTPUT prior_weights.inc CONTENT "${weights}")
 target_include_directories(sinew_solver PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 # Highway has a file include itself, which a unity batch would break.
-set_source_files_properties(prior/dense_vector.cc shape/capsule_batch_vector.cc
+set_source_files_properties(stages/prior/dense_vector.cc rig/shape/capsule_batch_vector.cc
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
-sinew_add_subfolders()

@@ -2,10 +2,10 @@
 
 #include <absl/strings/str_format.h>
 
-#include "solver/equipment/holding.h"
-#include "solver/input/game_state.h"
-#include "solver/input/sources.h"
 #include "solver/math/rotation.h"
+#include "solver/stages/arms/holding.h"
+#include "solver/stages/input/game_state.h"
+#include "solver/stages/input/sources.h"
 
 namespace sinew {
 namespace {

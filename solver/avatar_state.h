@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "solver/avoidance/body_aware_arms.h"
-#include "solver/body/stance.h"
-#include "solver/fingers/fingers.h"
-#include "solver/input/body_space.h"
-#include "solver/input/smoothing.h"
+#include "solver/stages/arms/body_aware_arms.h"
+#include "solver/stages/body/stance.h"
+#include "solver/stages/fingers/fingers.h"
+#include "solver/stages/input/body_space.h"
+#include "solver/stages/input/smoothing.h"
 
 namespace sinew {
 

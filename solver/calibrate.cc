@@ -2,9 +2,9 @@
 
 #include <absl/strings/str_format.h>
 
-#include "solver/input/sources.h"
 #include "solver/math/rotation.h"
 #include "solver/rig/measured_rig.h"
+#include "solver/stages/input/sources.h"
 
 namespace sinew {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "solver/body/layering.h"
 #include "solver/solver_impl.h"
+#include "solver/stages/body/layering.h"
 
 namespace sinew {
 namespace {
@@ -133,9 +133,10 @@ FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, P
   BodyPose body;
   memory.stance.Solve(targets, !config.settings.disable_prior, game.base_pose, humanoid,
                       proportions, body);
-  const std::array<ArmOutcome, 2> arms = memory.arms.Solve(
-      {targets, memory.stance, proportions, outfit, config.settings.avoidance, placement.scale},
-      orders, body);
+  const std::array<ArmOutcome, 2> arms =
+      memory.arms.Solve({targets, memory.stance.proposal(), proportions, outfit,
+                         config.settings.avoidance, placement.scale},
+                        memory.stance, orders, body);
   SolveFingers(frame, placement, state, body);
   TurnFace(game, body);
   if (game.base_pose != nullptr) LayerLimbs(*game.base_pose, humanoid, body);

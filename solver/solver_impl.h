@@ -7,8 +7,8 @@
 
 #include "sinew/solver.h"
 #include "solver/avatar_state.h"
-#include "solver/equipment/holding.h"
 #include "solver/rig/measured_rig.h"
+#include "solver/stages/arms/holding.h"
 
 namespace sinew {
 

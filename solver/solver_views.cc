@@ -1,9 +1,9 @@
 // What a Solver does with poses that it does not solve from tracking.
 
 #include "sinew/posing.h"
-#include "solver/avoidance/lift_arms.h"
-#include "solver/semantic/body_pose.h"
+#include "solver/rig/humanoid/body_pose.h"
 #include "solver/solver_impl.h"
+#include "solver/stages/arms/lift_arms.h"
 
 namespace sinew {
 namespace {

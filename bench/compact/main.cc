@@ -6,9 +6,9 @@
 #include <iostream>
 #include <numeric>
 
-#include "client/command_line/command_line.h"
+#include "base/command_line/command_line.h"
 #include "client/poses/kinematics.h"
-#include "client/recording/recording.h"
+#include "formats/recording/recording.h"
 #include "sinew/compact_pose.h"
 
 namespace sinew {

@@ -2,12 +2,12 @@
 #include <string>
 #include <vector>
 
+#include "base/command_line/command_line.h"
+#include "base/status_macros.h"
 #include "bench/load/relay.h"
 #include "bench/load/rows.h"
-#include "client/command_line/command_line.h"
-#include "server/base/status_macros.h"
 #include "sinew/import.h"
-#include "solver/mannequin/mannequin.h"
+#include "tools/mannequin/mannequin.h"
 
 namespace sinew::load {
 namespace {

@@ -6,16 +6,16 @@
 #include <utility>
 #include <vector>
 
-#include "client/command_line/stop_signal.h"
-#include "server/base/messages.h"
-#include "server/base/status_macros.h"
+#include "base/status_macros.h"
+#include "base/stop_signal.h"
+#include "server/common/messages.h"
 #include "server/transport/transport.h"
 #include "sinew/avatar_driver.h"
 #include "sinew/convert_tracking.h"
 #include "sinew/names.h"
 #include "sinew/v1/stream.pb.h"
-#include "solver/mannequin/mannequin.h"
-#include "solver/mannequin/motion.h"
+#include "tools/mannequin/mannequin.h"
+#include "tools/mannequin/motion.h"
 
 namespace sinew::load {
 namespace {

@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <thread>
 
-#include "server/base/clock.h"
-#include "server/base/process_usage.h"
-#include "server/base/status_macros.h"
+#include "base/clock.h"
+#include "base/process_usage.h"
+#include "base/status_macros.h"
 
 namespace sinew::load {
 namespace {
@@ -81,12 +81,11 @@ absl::Status Idling(const Plan& plan) {
   RETURN_IF_FAILED(stage);
   RETURN_IF_FAILED(stage->AddAvatars({}));
   const double seconds = plan.seconds * plan.rounds;
-  const double cpu_before = server::CpuSeconds(stage->pid());
+  const double cpu_before = CpuSeconds(stage->pid());
   std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
-  PrintRow(
-      "An idle daemon with one avatar and one client", "Under 40 MB and 0.1% CPU",
-      StrFormat("%.1f MB, %.3f%%", static_cast<double>(server::ResidentBytes(stage->pid())) / 1e6,
-                100 * (server::CpuSeconds(stage->pid()) - cpu_before) / seconds));
+  PrintRow("An idle daemon with one avatar and one client", "Under 40 MB and 0.1% CPU",
+           StrFormat("%.1f MB, %.3f%%", static_cast<double>(ResidentBytes(stage->pid())) / 1e6,
+                     100 * (CpuSeconds(stage->pid()) - cpu_before) / seconds));
   return absl::OkStatus();
 }
 
@@ -101,9 +100,9 @@ absl::Status Registering(const Plan& plan) {
   traffic.meanwhile = [&] {
     v1::RigOverrides overrides;  // Another each time, so that the daemon cannot know the rig.
     overrides.set_min_limb_length(0.03F + 1e-6F * static_cast<float>(seconds.size()));
-    const std::int64_t start_ns = server::MonotonicNs();
+    const std::int64_t start_ns = MonotonicNs();
     status.Update(stage->client().RegisterRig(plan.model, "", overrides).status());
-    seconds.push_back(server::ToSeconds(server::MonotonicNs() - start_ns));
+    seconds.push_back(ToSeconds(MonotonicNs() - start_ns));
   };
   const Figures busy = stage->Drive(traffic, plan.seconds * plan.rounds);
   RETURN_IF_FAILED(status);

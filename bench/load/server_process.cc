@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "server/base/status_macros.h"
+#include "base/status_macros.h"
 
 namespace sinew::load {
 

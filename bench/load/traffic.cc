@@ -7,20 +7,20 @@
 #include <deque>
 #include <thread>
 
+#include "base/clock.h"
+#include "base/process_usage.h"
 #include "bench/load/wire.h"
-#include "server/base/clock.h"
-#include "server/base/messages.h"
-#include "server/base/process_usage.h"
+#include "server/common/messages.h"
 #include "sinew/convert_tracking.h"
 #include "sinew/names.h"
 #include "sinew/v1/stream.pb.h"
-#include "solver/mannequin/motion.h"
+#include "tools/mannequin/motion.h"
 
 namespace sinew::load {
 namespace {
 
-using server::kSecondNs;
-using server::MonotonicNs;
+using kSecondNs;
+using MonotonicNs;
 
 const std::vector<v1::TrackingFrame>& Tour() {
   static const std::vector<v1::TrackingFrame> tour = [] {
@@ -167,7 +167,7 @@ Figures Drive(const std::string& address, pid_t server, const Traffic& traffic, 
   Pace(senders, period_ns, MonotonicNs(), warm_up_ticks, tick);
 
   const auto ticks = static_cast<std::int64_t>(seconds * traffic.rate_hz);
-  const double cpu_before = server::CpuSeconds(server);
+  const double cpu_before = CpuSeconds(server);
   const std::int64_t start_ns = MonotonicNs();
   tally.until_ns = start_ns + ticks * period_ns;
   tally.from_ns = start_ns;
@@ -175,8 +175,8 @@ Figures Drive(const std::string& address, pid_t server, const Traffic& traffic, 
     while (traffic.meanwhile && MonotonicNs() < tally.until_ns) traffic.meanwhile();
   });
   Pace(senders, period_ns, start_ns, ticks, tick);
-  Figures figures{.cpu_cores = (server::CpuSeconds(server) - cpu_before) / seconds,
-                  .resident_bytes = static_cast<double>(server::ResidentBytes(server))};
+  Figures figures{.cpu_cores = (CpuSeconds(server) - cpu_before) / seconds,
+                  .resident_bytes = static_cast<double>(ResidentBytes(server))};
   Pace(senders, period_ns, tally.until_ns, 20, tick);  // The last poses arrive under the same load.
   wire.reset();
 

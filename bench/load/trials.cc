@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "server/base/status_macros.h"
+#include "base/status_macros.h"
 #include "sinew/convert_geometry.h"
-#include "solver/mannequin/mannequin.h"
+#include "tools/mannequin/mannequin.h"
 
 namespace sinew::load {
 namespace {

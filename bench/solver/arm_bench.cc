@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "solver/avoidance/body_aware_arms.h"
-#include "solver/mannequin/mannequin.h"
 #include "solver/rig/measured_rig.h"
+#include "solver/stages/arms/body_aware_arms.h"
+#include "tools/mannequin/mannequin.h"
 
 namespace sinew {
 namespace {
@@ -30,9 +30,9 @@ void ArmBodyAware(benchmark::State& state) {
   const Item& sword = *std::ranges::find(ShippedItems(), "sword", &Item::name);
   const Outfit outfit(humanoid, rig->measured().shape, {.items = {{"right_hand", sword}}});
   const Avoidance settings;
-  const Stance stance;
+  const Proposal proposal;
   Targets targets{.seconds = 1.0F / 90};
-  const ArmScene scene{targets, stance, proportions, outfit, settings, 1};
+  const ArmScene scene{targets, proposal, proportions, outfit, settings, 1};
   BodyPose body{.position = humanoid.position};
   const std::vector<Transform> path = WanderingHand();
   Arm arm;
@@ -41,7 +41,7 @@ void ArmBodyAware(benchmark::State& state) {
   double blocked = 0;
   while (state.KeepRunning()) {
     targets.hands[kRight].Start(path[frames++ % path.size()], 1);
-    const ArmGoal wished = arm.Aim(kRight, targets, stance.proposal(), proportions, body);
+    const ArmGoal wished = arm.Aim(kRight, targets, proposal, proportions, body);
     const Obstacles obstacles(outfit, body);
     ArmGoal goal = wished;
     clearance.Clear(TaskFor(kRight, scene, {}, TwoHands(), obstacles, true), obstacles, proportions,

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "sinew/action.h"
-#include "solver/mannequin/mannequin.h"
+#include "solver/rig/humanoid/body_pose.h"
 #include "solver/rig/measured_rig.h"
-#include "solver/semantic/body_pose.h"
+#include "tools/mannequin/mannequin.h"
 
 namespace sinew {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "sinew/solver.h"
-#include "solver/mannequin/mannequin.h"
-#include "solver/mannequin/motion.h"
+#include "tools/mannequin/mannequin.h"
+#include "tools/mannequin/motion.h"
 
 namespace sinew {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "client/recording/line_reader.h"
+#include "base/line_reader.h"
 
 namespace sinew {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "client/command_line/command_line.h"
+#include "base/command_line/command_line.h"
 #include "sinew/client.h"
 #include "sinew/names.h"
 

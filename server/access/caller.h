@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "proto/token/token.h"
+#include "base/token/token.h"
 
 namespace sinew::server {
 

@@ -8,8 +8,8 @@
 #include <ctime>
 #include <utility>
 
-#include "server/base/files.h"
-#include "server/base/status_macros.h"
+#include "base/files.h"
+#include "base/status_macros.h"
 
 namespace sinew::server {
 namespace {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "server/access/caller.h"
-#include "server/base/limits.h"
+#include "server/common/limits.h"
 #include "server/transport/call.h"
 
 namespace sinew::server {

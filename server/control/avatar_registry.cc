@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/base/log.h"
+#include "server/common/log.h"
 #include "server/control/pages.h"
 #include "server/streams/room.h"
 #include "sinew/names.h"

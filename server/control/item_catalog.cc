@@ -1,6 +1,6 @@
 #include "server/control/item_catalog.h"
 
-#include "server/base/limits.h"
+#include "server/common/limits.h"
 #include "sinew/convert_equipment.h"
 #include "sinew/names.h"
 

@@ -7,8 +7,8 @@
 #include <tuple>
 #include <utility>
 
-#include "server/base/log.h"
-#include "server/base/messages.h"
+#include "server/common/log.h"
+#include "server/common/messages.h"
 #include "server/control/pages.h"
 #include "sinew/convert_rig.h"
 #include "sinew/import.h"

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "server/access/caller.h"
-#include "server/base/limits.h"
+#include "server/common/limits.h"
 #include "server/store/store.h"
 #include "sinew/rig.h"
 #include "sinew/v1/rig.pb.h"

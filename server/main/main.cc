@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include "server/base/log.h"
+#include "server/common/log.h"
 #include "server/main/options.h"
 #include "server/service/health.h"
 #include "server/service/methods.h"

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <tuple>
 
-#include "server/base/files.h"
-#include "server/base/status_macros.h"
+#include "base/files.h"
+#include "base/status_macros.h"
 #include "server/transport/address.h"
 #include "sinew/names.h"
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "client/command_line/command_line.h"
+#include "base/command_line/command_line.h"
 #include "server/access/gate.h"
-#include "server/base/limits.h"
+#include "server/common/limits.h"
 #include "server/transport/transport.h"
 
 namespace sinew::server {

@@ -5,9 +5,9 @@
 
 #include <cstdint>
 
+#include "base/clock.h"
 #include "server/access/gate.h"
-#include "server/base/clock.h"
-#include "server/base/workers.h"
+#include "server/common/workers.h"
 #include "server/control/avatar_registry.h"
 #include "server/control/item_catalog.h"
 #include "server/control/rig_catalog.h"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "health.pb.h"
-#include "server/base/messages.h"
+#include "server/common/messages.h"
 #include "sinew/names.h"
 
 namespace sinew::server {

@@ -1,6 +1,6 @@
 #include "server/service/methods.h"
 
-#include "server/base/log.h"
+#include "server/common/log.h"
 #include "sinew/names.h"
 
 namespace sinew::server {

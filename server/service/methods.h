@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/base/messages.h"
+#include "server/common/messages.h"
 #include "server/service/daemon.h"
 #include "server/transport/transport.h"
 

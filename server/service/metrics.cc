@@ -8,8 +8,8 @@
 #include <limits>
 #include <vector>
 
-#include "server/base/clock.h"
-#include "server/base/process_usage.h"
+#include "base/clock.h"
+#include "base/process_usage.h"
 
 namespace sinew::server {
 namespace {

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "server/base/process_usage.h"
+#include "base/process_usage.h"
 #include "server/service/methods.h"
 #include "server/streams/room.h"
 #include "sinew/v1/status.pb.h"

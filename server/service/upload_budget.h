@@ -9,7 +9,7 @@
 #include <string>
 
 #include "server/access/caller.h"
-#include "server/base/limits.h"
+#include "server/common/limits.h"
 
 namespace sinew::server {
 

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/base/status_macros.h"
+#include "base/status_macros.h"
 #include "server/store/database.h"
 
 namespace sinew::server {

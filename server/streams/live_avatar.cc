@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/base/clock.h"
-#include "server/base/messages.h"
+#include "base/clock.h"
+#include "server/common/messages.h"
 #include "sinew/v1/status.pb.h"
 #include "sinew/v1/stream.pb.h"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "server/streams/counters.h"
-#include "server/streams/puppet.h"
+#include "server/streams/motion_source.h"
 
 namespace sinew::v1 {
 class AvatarStatus;

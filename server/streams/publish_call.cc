@@ -3,10 +3,10 @@
 #include <unordered_map>
 #include <utility>
 
-#include "server/base/clock.h"
-#include "server/base/log.h"
-#include "server/base/messages.h"
-#include "server/base/status_macros.h"
+#include "base/clock.h"
+#include "base/status_macros.h"
+#include "server/common/log.h"
+#include "server/common/messages.h"
 #include "server/streams/room.h"
 #include "server/streams/stream_calls.h"
 #include "sinew/names.h"

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "server/base/clock.h"
+#include "base/clock.h"
 #include "server/streams/subscription.h"
 #include "sinew/v1/avatar.pb.h"
 

@@ -2,8 +2,8 @@
 #include <optional>
 #include <utility>
 
-#include "server/base/messages.h"
-#include "server/base/status_macros.h"
+#include "base/status_macros.h"
+#include "server/common/messages.h"
 #include "server/streams/room.h"
 #include "server/streams/stream_calls.h"
 #include "server/streams/subscription.h"

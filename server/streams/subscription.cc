@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "server/base/clock.h"
-#include "server/base/limits.h"
-#include "server/base/status_macros.h"
+#include "base/clock.h"
+#include "base/status_macros.h"
+#include "server/common/limits.h"
 #include "sinew/names.h"
 #include "sinew/v1/stream.pb.h"
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "server/base/clock.h"
+#include "base/clock.h"
 
 namespace sinew::server {
 namespace {

@@ -11,8 +11,8 @@
 #include <map>
 #include <utility>
 
-#include "server/base/limits.h"
-#include "server/base/log.h"
+#include "server/common/limits.h"
+#include "server/common/log.h"
 #include "server/transport/grpc_call.h"
 #include "server/transport/transport.h"
 

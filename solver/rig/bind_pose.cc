@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "solver/bone_map/directions.h"
-#include "solver/bone_map/skeleton.h"
+#include "solver/rig/bone_map/directions.h"
+#include "solver/rig/bone_map/skeleton.h"
 
 namespace sinew {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "solver/bone_map/directions.h"
+#include "solver/rig/bone_map/directions.h"
 #include "solver/rig/joint_places.h"
 
 namespace sinew {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "solver/bone_map/bone_map.h"
-#include "solver/bone_map/figure.h"
+#include "solver/rig/bone_map/bone_map.h"
+#include "solver/rig/bone_map/figure.h"
 #include "solver/rig/drive.h"
 
 namespace sinew {

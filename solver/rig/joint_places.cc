@@ -1,7 +1,7 @@
 #include "solver/rig/joint_places.h"
 
-#include "solver/bone_map/directions.h"
-#include "solver/bone_map/limb.h"
+#include "solver/rig/bone_map/directions.h"
+#include "solver/rig/bone_map/limb.h"
 
 namespace sinew {
 namespace {

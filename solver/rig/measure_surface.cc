@@ -1,6 +1,6 @@
 #include "solver/rig/measure_surface.h"
 
-#include "solver/bone_map/directions.h"
+#include "solver/rig/bone_map/directions.h"
 
 namespace sinew {
 namespace {

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "sinew/model.h"
-#include "solver/bone_map/bone_map.h"
-#include "solver/bone_map/figure.h"
-#include "solver/rig/surface.h"
+#include "solver/rig/bone_map/bone_map.h"
+#include "solver/rig/bone_map/figure.h"
+#include "solver/rig/shape/surface.h"
 #include "solver/rig/t_pose.h"
 
 namespace sinew {

@@ -8,11 +8,11 @@
 
 #include "sinew/pose.h"
 #include "sinew/rig.h"
-#include "solver/bone_map/bone_map.h"
+#include "solver/rig/bone_map/bone_map.h"
 #include "solver/rig/drive.h"
-#include "solver/rig/humanoid.h"
-#include "solver/semantic/axis_map.h"
-#include "solver/shape/shape.h"
+#include "solver/rig/humanoid/humanoid.h"
+#include "solver/rig/semantic/axis_map.h"
+#include "solver/rig/shape/shape.h"
 
 namespace sinew {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "solver/bone_map/directions.h"
+#include "solver/rig/bone_map/directions.h"
 
 namespace sinew {
 namespace {

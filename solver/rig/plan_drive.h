@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "sinew/rig.h"
-#include "solver/bone_map/bone_map.h"
-#include "solver/bone_map/figure.h"
+#include "solver/rig/bone_map/bone_map.h"
+#include "solver/rig/bone_map/figure.h"
 #include "solver/rig/carriers.h"
 #include "solver/rig/drive.h"
 #include "solver/rig/t_pose.h"

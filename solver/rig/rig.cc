@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "solver/bone_map/map_bones.h"
 #include "solver/math/rotation.h"
 #include "solver/rig/bind_pose.h"
+#include "solver/rig/bone_map/map_bones.h"
 #include "solver/rig/carriers.h"
 #include "solver/rig/measure_surface.h"
 #include "solver/rig/measured_rig.h"

@@ -1,7 +1,7 @@
 #ifndef SINEW_SOLVER_RIG_STRAIGHTEN_H_
 #define SINEW_SOLVER_RIG_STRAIGHTEN_H_
 
-#include "solver/bone_map/bone_map.h"
+#include "solver/rig/bone_map/bone_map.h"
 #include "solver/rig/joint_places.h"
 
 namespace sinew {

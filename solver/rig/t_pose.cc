@@ -4,8 +4,8 @@
 
 #include <limits>
 
-#include "solver/bone_map/directions.h"
-#include "solver/bone_map/facing.h"
+#include "solver/rig/bone_map/directions.h"
+#include "solver/rig/bone_map/facing.h"
 #include "solver/rig/joint_places.h"
 #include "solver/rig/straighten.h"
 

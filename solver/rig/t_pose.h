@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "sinew/model.h"
-#include "solver/bone_map/bone_map.h"
-#include "solver/bone_map/figure.h"
-#include "solver/rig/humanoid.h"
+#include "solver/rig/bone_map/bone_map.h"
+#include "solver/rig/bone_map/figure.h"
+#include "solver/rig/humanoid/humanoid.h"
 
 namespace sinew {
 

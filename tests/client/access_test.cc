@@ -1,4 +1,4 @@
-#include "tests/client/fixtures.h"
+#include "tests/client/support/fixtures.h"
 
 namespace sinew::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "tests/client/fixtures.h"
+#include "tests/client/support/fixtures.h"
 
 namespace sinew::test {
 namespace {

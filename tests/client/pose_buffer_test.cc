@@ -5,7 +5,7 @@
 #include <random>
 
 #include "client/poses/kinematics.h"
-#include "client/recording/json.h"
+#include "formats/recording/json.h"
 #include "sinew/compact_pose.h"
 #include "tests/support/status.h"
 

@@ -5,7 +5,7 @@
 
 #include "client/library/answer_clock.h"
 #include "tests/client/delay_line.h"
-#include "tests/client/fixtures.h"
+#include "tests/client/support/fixtures.h"
 
 namespace sinew::test {
 namespace {

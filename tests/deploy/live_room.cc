@@ -4,10 +4,10 @@
 
 #include "sinew/convert_tracking.h"
 #include "sinew/names.h"
-#include "solver/mannequin/mannequin.h"
-#include "solver/mannequin/motion.h"
 #include "tests/support/status.h"
 #include "tests/support/wait.h"
+#include "tools/mannequin/mannequin.h"
+#include "tools/mannequin/motion.h"
 
 namespace sinew::test {
 namespace {

@@ -17,15 +17,15 @@ sinew_fuzzer(bvh sinew_import)
 sinew_fuzzer(collada sinew_import_readers pugixml::pugixml)
 sinew_fuzzer(compact_pose sinew_messages)
 sinew_fuzzer(gltf sinew_import sinew_import_readers nlohmann_json::nlohmann_json)
-sinew_fuzzer(import_reply sinew_import_base)
+sinew_fuzzer(import_reply sinew_import_common)
 sinew_fuzzer(osc sinew_osc)
-sinew_fuzzer(overrides sinew_mannequin sinew_rig_flags)
+sinew_fuzzer(overrides sinew_mannequin sinew_overrides)
 sinew_fuzzer(pmx sinew_import_readers)
 sinew_fuzzer(recording sinew_recording)
 sinew_fuzzer(tracking sinew_convert sinew_mannequin)
 
 add_executable(fuzz_seeds EXCLUDE_FROM_ALL
-  seeds.cc ../solver/import/figure.cc ../solver/import/figure_files.cc)
+  seeds.cc ../formats/import/figure.cc ../formats/import/figure_files.cc)
 target_include_directories(fuzz_seeds PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz_seeds PRIVATE sinew_import_readers sinew_mannequin sinew_test_support
                       sinew_osc sinew_recording absl::str_format absl::strings nlohmann_json::nlohmann_json)

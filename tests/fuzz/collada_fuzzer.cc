@@ -1,7 +1,7 @@
 // Our own handling of Collada's XML. assimp's runs only in the confined child, and is left out.
 
-#include "solver/import/readers/collada.h"
-#include "solver/import/readers/readers.h"
+#include "formats/import/readers/collada.h"
+#include "formats/import/readers/readers.h"
 #include "tests/fuzz/fuzzer.h"
 
 void sinew::fuzz::TryInput(std::string_view bytes) {

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "formats/import/common/glb.h"
+#include "formats/import/pack_gltf.h"
+#include "formats/import/readers/readers.h"
 #include "sinew/rig.h"
-#include "solver/import/base/glb.h"
-#include "solver/import/pack_gltf.h"
-#include "solver/import/readers/readers.h"
 #include "tests/fuzz/fuzzer.h"
 
 void sinew::fuzz::TryInput(std::string_view bytes) {

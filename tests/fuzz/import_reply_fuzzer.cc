@@ -1,6 +1,6 @@
 // What the daemon reads from its confined child.
 
-#include "solver/import/base/wire.h"
+#include "formats/import/common/wire.h"
 #include "tests/fuzz/fuzzer.h"
 
 void sinew::fuzz::TryInput(std::string_view bytes) {

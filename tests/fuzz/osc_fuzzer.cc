@@ -1,7 +1,7 @@
 // A datagram as `sinew vmc --listen` takes it.
 
-#include "client/vmc/osc/inputs.h"
-#include "client/vmc/osc/osc.h"
+#include "apps/vmc/osc/inputs.h"
+#include "apps/vmc/osc/osc.h"
 #include "tests/fuzz/fuzzer.h"
 
 void sinew::fuzz::TryInput(std::string_view bytes) {

@@ -1,8 +1,8 @@
 // Bone and axis overrides in JSON or XML, and the rig that they give.
 
-#include "client/rig_flags/overrides_file.h"
-#include "solver/mannequin/mannequin.h"
+#include "formats/overrides/overrides_file.h"
 #include "tests/fuzz/fuzzer.h"
+#include "tools/mannequin/mannequin.h"
 
 void sinew::fuzz::TryInput(std::string_view bytes) {
   static const Model kSkeleton = MakeMannequin({.mesh = false});

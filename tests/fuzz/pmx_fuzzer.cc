@@ -1,4 +1,4 @@
-#include "solver/import/readers/readers.h"
+#include "formats/import/readers/readers.h"
 #include "tests/fuzz/fuzzer.h"
 
 void sinew::fuzz::TryInput(std::string_view bytes) {

@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "client/recording/json.h"
-#include "client/recording/line_reader.h"
+#include "base/line_reader.h"
+#include "formats/recording/json.h"
 #include "sinew/v1/avatar.pb.h"
 #include "sinew/v1/pose.pb.h"
 #include "tests/fuzz/fuzzer.h"

@@ -3,18 +3,18 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "client/recording/json.h"
-#include "client/vmc/osc/osc.h"
+#include "apps/vmc/osc/osc.h"
+#include "formats/import/common/glb.h"
+#include "formats/import/common/wire.h"
+#include "formats/import/readers/readers.h"
+#include "formats/recording/json.h"
 #include "sinew/compact_pose.h"
 #include "sinew/convert_tracking.h"
 #include "sinew/v1/avatar.pb.h"
 #include "sinew/v1/stream.pb.h"
-#include "solver/import/base/glb.h"
-#include "solver/import/base/wire.h"
-#include "solver/import/readers/readers.h"
-#include "solver/mannequin/motion.h"
-#include "tests/solver/import/figure.h"
+#include "tests/formats/import/figure.h"
 #include "tests/support/files.h"
+#include "tools/mannequin/motion.h"
 
 namespace sinew::fuzz {
 namespace {

@@ -7,8 +7,8 @@
 #include "sinew/avatar_driver.h"
 #include "sinew/v1/avatar.pb.h"
 #include "sinew/v1/stream.pb.h"
-#include "solver/mannequin/mannequin.h"
 #include "tests/fuzz/fuzzer.h"
+#include "tools/mannequin/mannequin.h"
 
 namespace sinew::fuzz {
 namespace {

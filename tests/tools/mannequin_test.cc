@@ -1,4 +1,4 @@
-#include "solver/mannequin/mannequin.h"
+#include "tools/mannequin/mannequin.h"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 
 #include "sinew/import.h"
 #include "sinew/rig.h"
-#include "solver/mannequin/motion.h"
 #include "tests/support/status.h"
+#include "tools/mannequin/motion.h"
 #include "tools/sheet/sheet.h"
 
 namespace sinew {

@@ -3,10 +3,10 @@
 #include <optional>
 #include <stdexcept>
 
-#include "client/recording/json.h"
-#include "solver/mannequin/mannequin.h"
+#include "formats/recording/json.h"
 #include "tests/support/files.h"
 #include "tests/support/wait.h"
+#include "tools/mannequin/mannequin.h"
 
 namespace sinew::test {
 namespace {

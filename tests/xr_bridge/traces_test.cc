@@ -8,8 +8,8 @@
 #include <set>
 
 #include "sinew/avatar_driver.h"
-#include "solver/mannequin/mannequin.h"
 #include "tests/xr_bridge/live_frames.h"
+#include "tools/mannequin/mannequin.h"
 
 namespace sinew::test {
 namespace {

@@ -1,8 +1,8 @@
-#include "client/command_line/command_line.h"
-#include "client/recording/recording.h"
+#include "base/command_line/command_line.h"
+#include "formats/recording/recording.h"
 #include "sinew/convert_tracking.h"
-#include "solver/mannequin/mannequin.h"
-#include "solver/mannequin/motion.h"
+#include "tools/mannequin/mannequin.h"
+#include "tools/mannequin/motion.h"
 
 namespace sinew {
 namespace {

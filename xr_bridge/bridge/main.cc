@@ -7,8 +7,8 @@
 #include <span>
 #include <utility>
 
-#include "client/command_line/command_line.h"
-#include "client/command_line/stop_signal.h"
+#include "base/command_line/command_line.h"
+#include "base/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "sinew/import.h"
 #include "xr_bridge/bridge/diagnose.h"

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "client/recording/recording.h"
+#include "formats/recording/recording.h"
 #include "xr_bridge/bridge/avatar_link.h"
 #include "xr_bridge/bridge/frame_builder.h"
 #include "xr_bridge/bridge/latest_sample.h"

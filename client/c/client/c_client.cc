@@ -5,7 +5,7 @@
 
 #include "client/c/common/boundary.h"
 #include "client/c/common/pose_view.h"
-#include "client/recording/json.h"
+#include "formats/recording/json.h"
 #include "sinew/c/client.h"
 #include "sinew/client.h"
 #include "sinew/pose_buffer.h"

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "client/recording/json.h"
+#include "formats/recording/json.h"
 
 namespace sinew::c {
 namespace {

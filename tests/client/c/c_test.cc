@@ -5,10 +5,10 @@
 
 #include "sinew/c/client.h"
 #include "sinew/c/solver.h"
-#include "solver/mannequin/mannequin.h"
-#include "solver/mannequin/motion.h"
 #include "tests/support/daemon.h"
 #include "tests/support/wait.h"
+#include "tools/mannequin/mannequin.h"
+#include "tools/mannequin/motion.h"
 
 namespace sinew::test {
 namespace {

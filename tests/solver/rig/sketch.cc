@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "solver/rig/humanoid/body_pose.h"
 #include "solver/rig/measured_rig.h"
-#include "solver/semantic/body_pose.h"
 
 namespace sinew::test {
 namespace {

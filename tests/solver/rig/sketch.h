@@ -9,7 +9,7 @@
 
 #include "sinew/posing.h"
 #include "sinew/rig.h"
-#include "solver/mannequin/mannequin.h"
+#include "tools/mannequin/mannequin.h"
 
 namespace sinew::test {
 

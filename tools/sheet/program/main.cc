@@ -4,9 +4,9 @@
 
 #include <map>
 
-#include "client/command_line/command_line.h"
+#include "base/command_line/command_line.h"
 #include "sinew/import.h"
-#include "solver/mannequin/mannequin.h"
+#include "tools/mannequin/mannequin.h"
 #include "tools/sheet/program/shots.h"
 
 namespace sinew {

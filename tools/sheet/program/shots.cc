@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "client/recording/recording.h"
+#include "formats/recording/recording.h"
 #include "sinew/convert_geometry.h"
 #include "sinew/solver.h"
 #include "sinew/v1/pose.pb.h"

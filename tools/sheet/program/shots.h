@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/mannequin/motion.h"
+#include "tools/mannequin/motion.h"
 #include "tools/sheet/sheet.h"
 
 namespace sinew {

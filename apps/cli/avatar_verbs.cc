@@ -1,0 +1,122 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <iostream>
+
+#include "apps/cli/state_flags.h"
+#include "apps/cli/table.h"
+#include "apps/cli/verb.h"
+#include "client/daemon_flags/daemon_flags.h"
+#include "formats/recording/recording.h"
+
+namespace sinew {
+namespace {
+
+class AvatarAddVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("NAME", &avatar_, "The avatar's name in its room").Required();
+    flags.Add("--rig", &rig_, "What `sinew rig add` printed").Required().ValueName("ID");
+    state_.Declare(flags);
+    flags.Add("--temporary", &temporary_,
+              "Never store it, and delete it when its publisher leaves");
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    absl::StatusOr<v1::Avatar> state = state_.Read();
+    if (!state.ok()) return state.status();
+    state->set_temporary(temporary_);
+    return client.CreateAvatar(avatar_, rig_, *std::move(state)).status();
+  }
+
+  std::string avatar_;
+  std::string rig_;
+  StateFlags state_;
+  bool temporary_ = false;
+};
+
+class AvatarListVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("--all-rooms", &all_rooms_, "Not only those of one room");
+    flags.Add("--json", &json_, "One JSON object a line");
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    const auto avatars = all_rooms_ ? client.ListAvatarsOfAllRooms() : client.ListAvatars();
+    if (!avatars.ok()) return avatars.status();
+    std::vector<TableRow> rows = {{"NAME", "ROOM", "RIG", "REVISION", "OWNER", "ITEMS"}};
+    for (const v1::Avatar& avatar : *avatars) {
+      if (json_) std::cout << ToJson(avatar) << '\n';
+      const AvatarPath path = ParseAvatarName(avatar.name()).value_or(AvatarPath());
+      const auto append_id = [](std::string* text, const v1::EquippedItem& equipped) {
+        text->append(IdOf(equipped.item().name()));
+      };
+      rows.push_back({path.avatar, path.room, IdOf(avatar.rig()), absl::StrCat(avatar.revision()),
+                      avatar.owner(), absl::StrJoin(avatar.equipment().items(), ", ", append_id)});
+    }
+    if (!json_) std::cout << FormatTable(rows);
+    return absl::OkStatus();
+  }
+
+  bool all_rooms_ = false;
+  bool json_ = false;
+};
+
+class AvatarGetVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override { flags.Add("NAME", &avatar_, "The avatar").Required(); }
+
+  absl::Status RunWith(const Client& client) override {
+    const auto avatar = client.GetAvatar(avatar_);
+    if (avatar.ok()) std::cout << ToPrettyJson(*avatar) << '\n';
+    return avatar.status();
+  }
+
+  std::string avatar_;
+};
+
+class AvatarDeclareVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("FILE", &path_, "What `sinew avatar get` printed (- for standard input)").Required();
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    v1::Avatar state;
+    if (absl::Status read = ReadJsonFile(path_, state); !read.ok()) return read;
+    const auto winner = client.DeclareAvatar(state);
+    if (winner.ok() && state.revision() > 0 && winner->revision() > state.revision()) {
+      Warn(absl::StrCat("the daemon keeps its revision ", winner->revision(),
+                        ", which is higher than the file's ", state.revision()));
+    } else if (winner.ok() && winner->revision() == state.revision() &&
+               ToPrettyJson(*winner) != ToPrettyJson(state)) {
+      Warn("the daemon keeps its own state, of the same revision; raise the file's `revision`");
+    }
+    return winner.status();
+  }
+
+  std::string path_;
+};
+
+class AvatarRemoveVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override { flags.Add("NAME", &avatar_, "The avatar").Required(); }
+  absl::Status RunWith(const Client& client) override { return client.DeleteAvatar(avatar_); }
+
+  std::string avatar_;
+};
+
+const VerbRegistration kAvatarAdd({"avatar add", "Create an avatar that wears a rig",
+                                   "sinew avatar add me --rig \"$(sinew rig add me.vrm)\""},
+                                  MakeCommand<AvatarAddVerb>);
+const VerbRegistration kAvatarList({"avatar list", "List avatars", "sinew avatar list --all-rooms"},
+                                   MakeCommand<AvatarListVerb>);
+const VerbRegistration kAvatarGet({"avatar get", "Print an avatar's whole state, as JSON",
+                                   "sinew avatar get me > me.json"},
+                                  MakeCommand<AvatarGetVerb>);
+const VerbRegistration kAvatarDeclare(
+    {"avatar declare", "Give a room an avatar's whole state; the higher revision wins",
+     "sinew avatar get me | sinew avatar declare - --room arena"},
+    MakeCommand<AvatarDeclareVerb>);
+const VerbRegistration kAvatarRemove({"avatar remove", "Delete an avatar, and end its streams",
+                                      "sinew avatar remove me"},
+                                     MakeCommand<AvatarRemoveVerb>);
+
+}  // namespace
+}  // namespace sinew

@@ -1,0 +1,224 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <filesystem>
+#include <iostream>
+#include <set>
+
+#include "apps/cli/item_words.h"
+#include "apps/cli/table.h"
+#include "apps/cli/verb.h"
+#include "client/daemon_flags/daemon_flags.h"
+#include "formats/recording/json.h"
+#include "formats/recording/recording.h"
+#include "sinew/convert_equipment.h"
+#include "sinew/import.h"
+
+namespace sinew {
+namespace {
+
+template <typename Messages>
+std::string JoinedNames(const Messages& messages) {
+  std::set<std::string> names;
+  for (const auto& message : messages) names.insert(message.name());
+  return absl::StrJoin(names, ", ");
+}
+
+class ItemListVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override { flags.Add("--json", &json_, "One JSON object a line"); }
+
+  absl::Status RunWith(const Client& client) override {
+    const auto items = client.ListItems();
+    if (!items.ok()) return items.status();
+    std::vector<TableRow> rows = {{"NAME", "GRIPS", "POINTS", "SLOTS"}};
+    for (const v1::Item& item : *items) {
+      if (json_) std::cout << ToJson(item) << '\n';
+      rows.push_back({IdOf(item.name()), JoinedNames(item.grips()), JoinedNames(item.points()),
+                      item.slots().empty() ? "any" : absl::StrJoin(item.slots(), ", ")});
+    }
+    if (!json_) std::cout << FormatTable(rows);
+    return absl::OkStatus();
+  }
+
+  bool json_ = false;
+};
+
+class ItemGetVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override { flags.Add("ITEM", &item_, "Its name").Required(); }
+
+  absl::Status RunWith(const Client& client) override {
+    const auto items = client.ListItems();
+    if (!items.ok()) return items.status();
+    for (const v1::Item& item : *items) {
+      if (IdOf(item.name()) != IdOf(item_)) continue;
+      std::cout << ToPrettyJson(item) << '\n';
+      return absl::OkStatus();
+    }
+    return absl::NotFoundError("there is no item " + item_);
+  }
+
+  std::string item_;
+};
+
+class ItemDefineVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("FILE", &path_, "The item as JSON (- for standard input)").Required();
+    flags.Add("--name", &name_, "In place of the file's").ValueName("NAME");
+    flags.Add("--slot", &slots_, "A slot that it fits, beside the file's").ValueName("SLOT");
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    v1::Item item;
+    if (absl::Status read = ReadJsonFile(path_, item); !read.ok()) return read;
+    if (name_) item.set_name(*name_);
+    for (const std::string& slot : slots_) item.add_slots(slot);
+    return client.DefineItem(std::move(item)).status();
+  }
+
+  std::string path_;
+  std::optional<std::string> name_;
+  std::vector<std::string> slots_;
+};
+
+class ItemRemoveVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override { flags.Add("ITEM", &item_, "Its name").Required(); }
+  absl::Status RunWith(const Client& client) override { return client.DeleteItem(item_); }
+
+  std::string item_;
+};
+
+class ItemFitVerb : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("MODEL", &path_, "The item's model file").Required();
+    flags.Add("--name", &name_, "The file's name if not given").ValueName("NAME");
+    flags.Add("--length", &length_, "Resize it until its longest side is this long")
+        .Between(0.01, 20)
+        .ValueName("METRES");
+    flags.Add("--capsules", &count_, "At most this many").Between(1, kMaxItemCapsules);
+    flags.Add("--grip", &grip_, "The middle of its handle, which runs along +Y, once resized")
+        .ValueName("X,Y,Z");
+    flags.Add("--grip-radius", &radius_, "Of that handle").Between(0, 0.5).ValueName("METRES");
+  }
+
+  absl::Status Run() override {
+    const absl::StatusOr<Vec3> grip = ParseVector("--grip", grip_);
+    if (!grip.ok()) return grip.status();
+    const absl::StatusOr<Model> model = ImportModelFile(path_);
+    if (!model.ok()) return model.status();
+    absl::StatusOr<std::vector<Capsule>> capsules = FitCapsules(
+        *model, length_ ? std::optional<float>(*length_) : std::nullopt, static_cast<int>(count_));
+    if (!capsules.ok()) {
+      return absl::InvalidArgumentError(absl::StrCat(path_, ": ", capsules.status().message()));
+    }
+    const Item item{.name = name_.value_or(std::filesystem::path(path_).stem()),
+                    .grips = {{"main", {*grip}, static_cast<float>(radius_), 0.12F}},
+                    .capsules = *std::move(capsules)};
+    if (absl::Status valid = Validate(item); !valid.ok()) return valid;
+    v1::Item message;
+    ToProto(item, message);
+    std::cout << ToPrettyJson(message) << '\n';
+    return absl::OkStatus();
+  }
+
+ private:
+  std::string path_;
+  std::optional<std::string> name_;
+  std::optional<double> length_;
+  std::int64_t count_ = 4;
+  std::string grip_ = "0,0,0";
+  double radius_ = 0.015;
+};
+
+class EquipVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("NAME", &avatar_, "The avatar").Required();
+    flags.Add("SLOT", &slot_, "left_hand, right_hand, back, left_hip, right_hip, head, or a socket")
+        .Required();
+    flags.Add("ITEM", &item_, "One that `sinew item list` shows");
+    flags.Add("--from", &from_, "Move the item that is in this slot instead").ValueName("SLOT");
+    flags.Add("--swap", &swap_, "Replace what is in the slot; with --from, they change places");
+    flags.Add("--grip", &grip_, "The item's first if not given").ValueName("GRIP");
+    flags.Add("--second", &second_, "A grip for the other hand").ValueName("GRIP");
+    flags.Add("--steer", &steer_, "The item points toward the other hand");
+    flags.Add("--hold", &hold_, "When the other hand is on its grip")
+        .OneOf({"always", "near", "squeeze"});
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    if (item_.empty() == from_.empty()) return UsageError("give either ITEM or --from");
+    if (second_.empty() && (steer_ || hold_)) return UsageError("--steer and --hold need --second");
+    if (!from_.empty() && !(grip_.empty() && second_.empty())) {
+      return UsageError("an item that is moved keeps its grips");
+    }
+    v1::EquipRequest request;
+    request.set_avatar(avatar_);
+    request.set_from_slot(from_);
+    request.set_swap(swap_);
+    v1::EquippedItem& equipped = *request.mutable_equipment();
+    equipped.set_slot(slot_);
+    equipped.set_grip(grip_);
+    if (!item_.empty()) equipped.mutable_item()->set_name("items/" + IdOf(item_));
+    if (!second_.empty()) {
+      v1::SecondHand& second = *equipped.mutable_second_hand();
+      second.set_grip(second_);
+      second.set_steers(steer_);
+      second.set_rule(ParseHoldRule(hold_.value_or("always")).value_or(v1::HOLD_RULE_ALWAYS));
+    }
+    return client.Equip(std::move(request)).status();
+  }
+
+  std::string avatar_;
+  std::string slot_;
+  std::string item_;
+  std::string from_;
+  std::string grip_;
+  std::string second_;
+  std::optional<std::string> hold_;
+  bool swap_ = false;
+  bool steer_ = false;
+};
+
+class UnequipVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("NAME", &avatar_, "The avatar").Required();
+    flags.Add("SLOT", &slot_, "The slot to empty").Required();
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    return client.Unequip(avatar_, slot_).status();
+  }
+
+  std::string avatar_;
+  std::string slot_;
+};
+
+const VerbRegistration kItemList({"item list", "List the items that avatars can carry",
+                                  "sinew item list"},
+                                 MakeCommand<ItemListVerb>);
+const VerbRegistration kItemGet({"item get", "Print an item's definition, as JSON",
+                                 "sinew item get sword > sword.json"},
+                                MakeCommand<ItemGetVerb>);
+const VerbRegistration kItemDefine(
+    {"item define", "Define an item, or replace its definition",
+     "sinew item get sword | sinew item define - --name dagger --slot boot"},
+    MakeCommand<ItemDefineVerb>);
+const VerbRegistration kItemRemove({"item remove",
+                                    "Delete a definition; avatars keep what they hold",
+                                    "sinew item remove dagger"},
+                                   MakeCommand<ItemRemoveVerb>);
+const VerbRegistration kItemFit(
+    {"item fit", "Print a definition with capsules fitted to a model, with no daemon",
+     "sinew item fit spear.glb --length 2 --grip 0,0.4,0 | sinew item define -"},
+    MakeCommand<ItemFitVerb>);
+const VerbRegistration kEquip(
+    {"equip", "Put an item in a slot, or move one there",
+     "sinew equip me right_hand sword\n"
+     "sinew equip me back --from right_hand\n"
+     "sinew equip me right_hand rifle --second fore --steer --hold squeeze"},
+    MakeCommand<EquipVerb>);
+const VerbRegistration kUnequip({"unequip", "Empty a slot", "sinew unequip me right_hand"},
+                                MakeCommand<UnequipVerb>);
+
+}  // namespace
+}  // namespace sinew

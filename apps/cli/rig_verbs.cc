@@ -1,0 +1,118 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <filesystem>
+#include <iostream>
+
+#include "apps/cli/table.h"
+#include "apps/cli/verb.h"
+#include "apps/rig_flags/rig_flags.h"
+#include "client/daemon_flags/daemon_flags.h"
+#include "formats/recording/recording.h"
+#include "sinew/import.h"
+
+namespace sinew {
+namespace {
+
+class RigAddVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("MODEL", &path_, "A model file").Required();
+    rig_.Declare(flags);
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    const absl::StatusOr<v1::RigOverrides> overrides = rig_.Overrides();
+    if (!overrides.ok()) return overrides.status();
+    absl::StatusOr<std::string> model = ReadModelFile(path_);
+    if (!model.ok()) return model.status();
+    const std::string file_name = std::filesystem::path(path_).filename();
+    const auto rig = client.RegisterRig(
+        *std::move(model), CheckId("rig", file_name).ok() ? file_name : "", *overrides);
+    if (absl::IsInvalidArgument(rig.status())) {
+      return absl::InvalidArgumentError(absl::StrCat(path_, ": ", rig.status().message()));
+    }
+    if (!rig.ok()) return rig.status();
+    for (const std::string& warning : rig->warnings()) Warn(warning);
+    std::cout << IdOf(rig->name()) << '\n';
+    return absl::OkStatus();
+  }
+
+  std::string path_;
+  RigFlags rig_;
+};
+
+class RigListVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override { flags.Add("--json", &json_, "One JSON object a line"); }
+
+  absl::Status RunWith(const Client& client) override {
+    const auto rigs = client.ListRigs();
+    if (!rigs.ok()) return rigs.status();
+    std::vector<TableRow> rows = {{"ID", "NAME", "FORMAT", "SIZE", "EYE HEIGHT"}};
+    for (const v1::Rig& rig : *rigs) {
+      if (json_) std::cout << ToJson(rig) << '\n';
+      rows.push_back({IdOf(rig.name()), rig.display_name(), rig.format(),
+                      absl::StrFormat("%.1f MB", static_cast<double>(rig.size_bytes()) / 1e6),
+                      absl::StrFormat("%.2f m", rig.eye_height())});
+    }
+    if (!json_) std::cout << FormatTable(rows);
+    return absl::OkStatus();
+  }
+
+  bool json_ = false;
+};
+
+class RigGetVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override { flags.Add("ID", &rig_, "The rig").Required(); }
+
+  absl::Status RunWith(const Client& client) override {
+    const auto rig = client.GetRig(rig_);
+    if (rig.ok()) std::cout << ToPrettyJson(*rig) << '\n';
+    return rig.status();
+  }
+
+  std::string rig_;
+};
+
+class RigDownloadVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("ID", &rig_, "The rig").Required();
+    flags.Add("--output", &output_, "The file to write; a skeleton is written as JSON")
+        .Required()
+        .ValueName("FILE");
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    const auto content = client.DownloadRig(rig_);
+    if (!content.ok()) return content.status();
+    if (content->has_chunk()) return WriteWholeFile(output_, content->chunk());
+    return WriteWholeFile(output_, ToPrettyJson(content->skeleton()) + "\n");
+  }
+
+  std::string rig_;
+  std::string output_;
+};
+
+class RigRemoveVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override { flags.Add("ID", &rig_, "The rig").Required(); }
+  absl::Status RunWith(const Client& client) override { return client.DeleteRig(rig_); }
+
+  std::string rig_;
+};
+
+const VerbRegistration kRigAdd({"rig add", "Register a model, and print the rig's id",
+                                "sinew rig add me.vrm"},
+                               MakeCommand<RigAddVerb>);
+const VerbRegistration kRigList({"rig list", "List the daemon's rigs", "sinew rig list"},
+                                MakeCommand<RigListVerb>);
+const VerbRegistration kRigGet({"rig get", "Print what was measured of a rig, as JSON",
+                                "sinew rig get \"$RIG\""},
+                               MakeCommand<RigGetVerb>);
+const VerbRegistration kRigDownload({"rig download", "Save a rig's model",
+                                     "sinew rig download \"$RIG\" --output me.vrm"},
+                                    MakeCommand<RigDownloadVerb>);
+const VerbRegistration kRigRemove({"rig remove", "Delete a rig that no avatar wears",
+                                   "sinew rig remove \"$RIG\""},
+                                  MakeCommand<RigRemoveVerb>);
+
+}  // namespace
+}  // namespace sinew

@@ -1,0 +1,98 @@
+#include <absl/strings/str_cat.h>
+
+#include <filesystem>
+
+#include "apps/cli/pose_output.h"
+#include "apps/cli/state_flags.h"
+#include "apps/cli/tracking_input.h"
+#include "apps/cli/verb.h"
+#include "apps/rig_flags/rig_flags.h"
+#include "base/stop_signal.h"
+#include "formats/export/progress_bar.h"
+#include "sinew/avatar_driver.h"
+#include "sinew/import.h"
+
+namespace sinew {
+namespace {
+
+class SolveVerb : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--rig", &model_, "The avatar's model file").Required().ValueName("MODEL");
+    input_.Declare(flags, "--input");
+    output_.Declare(flags).Required();
+    state_.Declare(flags);
+    rig_.Declare(flags);
+  }
+
+  absl::Status Run() override {
+    for (const std::string& read : {model_, input_.path(), state_.path()}) {
+      if (std::error_code ignored; std::filesystem::equivalent(read, output_.path(), ignored)) {
+        return absl::InvalidArgumentError("the output would replace the input " + read);
+      }
+    }
+    absl::StatusOr<AvatarDriver> driver = MakeDriver();
+    if (!driver.ok()) return driver.status();
+    absl::StatusOr<std::string> model = output_.wants_model() ? ReadModelFile(model_) : "";
+    if (!model.ok()) return model.status();
+    CatchStopSignals();
+    absl::Status status = output_.Open(*std::move(model));
+    if (status.ok()) status = SolveAll(*driver);
+    return status.ok() ? output_.Finish() : status;
+  }
+
+ private:
+  absl::StatusOr<AvatarDriver> MakeDriver() const {
+    const absl::StatusOr<v1::Avatar> avatar = state_.Read();
+    if (!avatar.ok()) return avatar.status();
+    const absl::StatusOr<LoadedRig> loaded = rig_.Load(model_);
+    if (!loaded.ok()) return loaded.status();
+    AvatarDriver driver(loaded->rig);
+    if (absl::Status configured = driver.Configure(*avatar); !configured.ok()) return configured;
+    driver.Rest();
+    return driver;
+  }
+
+  absl::Status SolveAll(AvatarDriver& driver) {
+    constexpr int kMaxWarnings = 20;
+    const v1::PoseFormat format = output_.format();
+    v1::PoseUpdate layout;
+    driver.WriteLayout(format, *layout.mutable_layout());
+    v1::PoseUpdate update;
+    ProgressBar bar("Solving");
+    std::int64_t rejected = 0;
+    absl::Status status = input_.ForEachFrame([&](const auto& frame, const auto& position) {
+      if (StopRequested()) return absl::CancelledError("interrupted");
+      // Not before the input has given a frame, so that a wrong input prints nothing.
+      if (!update.has_frame()) {
+        if (absl::Status written = output_.Write(layout); !written.ok()) return written;
+      }
+      const FrameFault fault = driver.Solve(frame);
+      if (fault != FrameFault::kNone && ++rejected <= kMaxWarnings) {
+        bar.Erase();
+        Warn(absl::StrCat(position.describe(), ": ", Describe(fault), "; repeating the last pose"));
+      }
+      if (output_.path() != "-") bar.Update(position.progress);
+      driver.WriteFrame(format, *update.mutable_frame());
+      return output_.Write(update);
+    });
+    bar.Erase();
+    if (rejected > kMaxWarnings) Warn(absl::StrCat(rejected, " frames were rejected in all"));
+    return status;
+  }
+
+  std::string model_;
+  TrackingInput input_;
+  PoseOutput output_;
+  StateFlags state_;
+  RigFlags rig_;
+};
+
+const VerbRegistration kSolve(
+    {"solve", "Solve a recording or a capture, with no daemon",
+     "sinew solve --rig me.vrm --input dance.bvh --output poses.jsonl\n"
+     "sinew solve --rig me.vrm --input take.jsonl --state me.json --output take.glb"},
+    MakeCommand<SolveVerb>);
+
+}  // namespace
+}  // namespace sinew

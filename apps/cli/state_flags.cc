@@ -1,0 +1,83 @@
+#include "apps/cli/state_flags.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+#include <google/protobuf/util/field_mask_util.h>
+
+#include <algorithm>
+
+#include "apps/cli/item_words.h"
+#include "formats/recording/recording.h"
+
+namespace sinew {
+namespace {
+
+using google::protobuf::util::FieldMaskUtil;
+
+absl::Status ReadAssignment(const std::string& field, const std::string& value,
+                            v1::Avatar& avatar) {
+  const std::string opening = "{\"" + absl::StrReplaceAll(field, {{".", "\":{\""}}) + "\":";
+  const std::string closing(std::ranges::count(field, '.') + 1, '}');
+  const bool is_json = value == "true" || value == "false" || value.find_first_of("{[\"") == 0;
+  if (value.empty()) return FromJson(opening + "null" + closing, avatar);
+  return FromJson(opening + (is_json ? value : JsonString(value)) + closing, avatar);
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> Assign(const std::vector<std::string>& assignments,
+                                                v1::Avatar& avatar) {
+  std::vector<std::string> fields;
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos) return UsageError("'" + assignment + "' is not FIELD=VALUE");
+    const std::string& field = fields.emplace_back(assignment.substr(0, equals));
+    if (!FieldMaskUtil::IsValidPath<v1::Avatar>(field)) {
+      return UsageError("an avatar has no field '" + field + "'; see Avatar in avatar.proto");
+    }
+    v1::Avatar given;
+    if (const absl::Status read = ReadAssignment(field, assignment.substr(equals + 1), given);
+        !read.ok()) {
+      return UsageError(absl::StrCat(assignment, ": ", read.message()));
+    }
+    google::protobuf::FieldMask mask;
+    mask.add_paths(field);
+    FieldMaskUtil::MergeOptions replacing;
+    replacing.set_replace_message_fields(true);
+    replacing.set_replace_repeated_fields(true);
+    FieldMaskUtil::MergeMessageTo(given, mask, replacing, &avatar);
+  }
+  return fields;
+}
+
+void StateFlags::Declare(Flags& flags) {
+  flags
+      .Add("--state", &path_,
+           "Settings, calibration and equipment, as `sinew avatar get` prints them")
+      .ValueName("FILE");
+  flags.Add("--set", &assignments_, "One field of that state, such as settings.seated=true")
+      .ValueName("FIELD=VALUE");
+  flags
+      .Add("--equip", &items_,
+           "A shipped item or a JSON file, such as right_hand=sword. Options follow commas: "
+           "grip=NAME, second=GRIP, steer, hold=near or hold=squeeze")
+      .ValueName("SLOT=ITEM");
+  flags.Add("--scale", &scale_, "Fix the avatar at this many times its size, not the user's")
+      .ValueName("S");
+}
+
+absl::StatusOr<v1::Avatar> StateFlags::Read() const {
+  v1::Avatar avatar;
+  if (!path_.empty()) {
+    if (absl::Status read = ReadJsonFile(path_, avatar); !read.ok()) return read;
+  }
+  if (const auto assigned = Assign(assignments_, avatar); !assigned.ok()) return assigned.status();
+  for (const std::string& item : items_) {
+    if (absl::Status equipped = EquipFromWords(item, *avatar.mutable_equipment()); !equipped.ok())
+      return equipped;
+  }
+  if (scale_) avatar.mutable_settings()->set_scale(static_cast<float>(*scale_));
+  return avatar;
+}
+
+}  // namespace sinew

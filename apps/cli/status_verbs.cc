@@ -1,0 +1,94 @@
+#include <absl/strings/str_cat.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <thread>
+
+#include "apps/cli/status_report.h"
+#include "apps/cli/verb.h"
+#include "base/stop_signal.h"
+#include "client/daemon_flags/daemon_flags.h"
+#include "formats/recording/json.h"
+
+namespace sinew {
+namespace {
+
+class StatusVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("--json", &json_, "Print the totals as JSON, at once");
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    const absl::StatusOr<v1::DaemonStatus> first = client.GetStatus();
+    if (!first.ok()) return first.status();
+    if (json_) {
+      std::cout << ToPrettyJson(*first) << '\n';
+      return absl::OkStatus();
+    }
+    // Rates need two looks.
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    const absl::StatusOr<v1::DaemonStatus> second = client.GetStatus();
+    if (second.ok()) std::cout << DescribeStatus(*second, *first);
+    return second.status();
+  }
+
+  bool json_ = false;
+};
+
+// On a terminal each page replaces the last, and is cut to fit.
+void ShowPage(std::string page) {
+  winsize terminal = {};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) != 0) {
+    std::cout << page << '\n' << std::flush;
+    return;
+  }
+  const std::ptrdiff_t hidden = std::ranges::count(page, '\n') - (terminal.ws_row - 2);
+  if (hidden > 1 && terminal.ws_row > 2) {
+    for (std::ptrdiff_t i = 0; i < hidden; ++i) page.resize(page.rfind('\n', page.size() - 2) + 1);
+    absl::StrAppend(&page, "and ", hidden, " more lines\n");
+  }
+  std::cout << "\x1B[H\x1B[J" << page << std::flush;
+}
+
+class TopVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("--interval", &interval_, "Between updates").Between(0.05, 3600).ValueName("SECONDS");
+    flags.Add("--count", &count_, "Stop after this many updates").Between(1, 1e15).ValueName("N");
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    absl::StatusOr<v1::DaemonStatus> earlier = client.GetStatus();
+    if (!earlier.ok()) return earlier.status();
+    CatchStopSignals();
+    const std::chrono::milliseconds pause(static_cast<std::int64_t>(interval_ * 1000));
+    for (std::int64_t shown = 0; shown != count_ && std::cout; ++shown) {
+      if (!SleepUnlessStopped(std::chrono::steady_clock::now() + pause)) break;
+      absl::StatusOr<v1::DaemonStatus> status = client.GetStatus();
+      if (absl::IsUnavailable(status.status())) {
+        ShowPage(absl::StrCat(status.status().message(), "\n"));
+        *earlier = {};
+        continue;
+      }
+      if (!status.ok()) return status.status();
+      ShowPage(DescribeStatus(*status, *earlier));
+      earlier = std::move(status);
+    }
+    return absl::OkStatus();
+  }
+
+  double interval_ = 1;
+  std::optional<std::int64_t> count_;
+};
+
+const VerbRegistration kStatus({"status", "Show a daemon's load, streams and avatars",
+                                "sinew status"},
+                               MakeCommand<StatusVerb>);
+const VerbRegistration kTop({"top", "Show a daemon's status live, until interrupted",
+                             "sinew top --interval 2"},
+                            MakeCommand<TopVerb>);
+
+}  // namespace
+}  // namespace sinew

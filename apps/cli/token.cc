@@ -1,0 +1,79 @@
+#include "base/token/token.h"
+
+#include <absl/time/clock.h>
+#include <absl/time/time.h>
+
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+#include "apps/cli/verb.h"
+#include "sinew/names.h"
+
+namespace sinew {
+namespace {
+
+// As bytes: a secret need not be text.
+absl::StatusOr<TokenKey> ReadTokenKey(const std::string& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) return absl::ErrnoToStatus(errno, "cannot read " + path);
+  std::ostringstream content;
+  content << file.rdbuf();
+  absl::StatusOr<TokenKey> key = TokenKey::Parse(content.str());
+  if (!key.ok())
+    return absl::InvalidArgumentError(path + ": " + std::string(key.status().message()));
+  return key;
+}
+
+class TokenVerb : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--key", &key_path_, "The daemon's secret, or the PEM private key for its public one")
+        .Required()
+        .ValueName("FILE");
+    flags.Add("--user", &claims_.user, "Who holds the token").Required().ValueName("NAME");
+    flags.Add("--room", &claims_.rooms, "A room to let them into, or * for all (default: default)")
+        .ValueName("ROOM");
+    flags.Add("--scope", &scopes_, "What they may do (default: subscribe and publish)")
+        .OneOf({ScopeName(Scope::kSubscribe), ScopeName(Scope::kPublish),
+                ScopeName(Scope::kDownload), ScopeName(Scope::kAdminister)})
+        .ValueName("SCOPE");
+    flags.Add("--lifetime", &lifetime_, "Such as 90s, 30m or 720h").ValueName("TIME");
+    flags.Add("--id", &claims_.id, "A name by which a deny list can refuse this token alone")
+        .ValueName("ID");
+  }
+
+  absl::Status Run() override {
+    absl::Duration lifetime;
+    if (!absl::ParseDuration(lifetime_, &lifetime) || lifetime < absl::Seconds(1) ||
+        lifetime > absl::Hours(1'000'000)) {
+      return UsageError("--lifetime takes a time such as 90s, 30m or 720h");
+    }
+    claims_.expiry_s = absl::ToUnixSeconds(absl::Now() + lifetime);
+    for (const std::string& scope : scopes_) claims_.scopes.insert(*ScopeFromName(scope));
+    if (absl::Status valid = CheckId("user", claims_.user); !valid.ok()) return valid;
+    for (const std::string& room : claims_.rooms) {
+      if (absl::Status valid = CheckId("room", room); !valid.ok()) return valid;
+    }
+    const absl::StatusOr<TokenKey> key = ReadTokenKey(key_path_);
+    if (!key.ok()) return key.status();
+    const absl::StatusOr<std::string> token = SignToken(claims_, *key);
+    if (token.ok()) std::cout << *token << '\n';
+    return token.status();
+  }
+
+ private:
+  std::string key_path_;
+  Claims claims_{.rooms = {"default"}};
+  std::vector<std::string> scopes_ = {ScopeName(Scope::kSubscribe), ScopeName(Scope::kPublish)};
+  std::string lifetime_ = "12h";
+};
+
+const VerbRegistration kToken(
+    {"token", "Sign a bearer token, with no daemon",
+     "sinew token --key secret --user guest-1 --room lobby > guest.token\n"
+     "sinew token --key secret --user admin --room '*' --scope administer --lifetime 1h"},
+    MakeCommand<TokenVerb>);
+
+}  // namespace
+}  // namespace sinew

@@ -1,0 +1,58 @@
+#include <algorithm>
+#include <cstdio>
+
+#include "apps/cli/verb.h"
+#include "apps/viewer/routes.h"
+#include "base/stop_signal.h"
+#include "client/daemon_flags/daemon_flags.h"
+
+namespace sinew {
+namespace {
+
+constexpr int kUsualViewerPort = 7464;
+constexpr std::chrono::nanoseconds kPuppetPeriod{1'000'000'000 / 90};
+
+class View : public DaemonCommand {
+ private:
+  void DeclareOwn(Flags& flags) override {
+    flags
+        .Add("--port", &port_, "The loopback port; without it 7464, or a free one if that is taken")
+        .Between(0, 65535);
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    std::vector<viewer::Route> routes = viewer::PageRoutes();
+    if (routes.empty()) {
+      return absl::FailedPreconditionError(
+          "this build has no viewer: install npm, and build with -DSINEW_VIEWER_PAGE=ON");
+    }
+    if (const auto reached = client.ListAvatars(); !reached.ok()) return reached.status();
+
+    CatchStopSignals();
+    viewer::PoseBoard board(client);
+    viewer::Puppets puppets(client);
+    for (viewer::Route& route : CallRoutes(client, board, puppets))
+      routes.push_back(std::move(route));
+    auto server =
+        viewer::HttpServer::Start(static_cast<int>(port_.value_or(kUsualViewerPort)), routes);
+    if (!server.ok() && !port_) server = viewer::HttpServer::Start(0, routes);
+    if (!server.ok()) return server.status();
+
+    std::printf("Open %s in a browser. Ctrl-C stops it.\n", (*server)->url().c_str());
+    std::fflush(stdout);
+    for (auto due = std::chrono::steady_clock::now(); SleepUnlessStopped(due);) {
+      puppets.Tick();
+      due = std::max(due + kPuppetPeriod, std::chrono::steady_clock::now());
+    }
+    return absl::OkStatus();
+  }
+
+  std::optional<std::int64_t> port_;
+};
+
+const VerbRegistration kView({"view", "Watch and try out a room's avatars in a browser",
+                              "sinew view"},
+                             MakeCommand<View>);
+
+}  // namespace
+}  // namespace sinew

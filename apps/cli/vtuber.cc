@@ -1,0 +1,126 @@
+#include <absl/strings/str_join.h>
+
+#include <chrono>
+#include <filesystem>
+#include <iostream>
+
+#include "apps/cli/verb.h"
+#include "apps/rig_flags/rig_flags.h"
+#include "apps/vmc/vmc_flags.h"
+#include "base/child_program.h"
+#include "base/stop_signal.h"
+#include "client/daemon_flags/daemon_flags.h"
+#include "sinew/client.h"
+#include "sinew/import.h"
+
+namespace sinew {
+namespace {
+
+class VtuberVerb : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("MODEL", &model_, "The avatar's model file").Required();
+    flags.Add("--avatar", &avatar_, "The name under which it keeps its calibration")
+        .ValueName("NAME");
+    flags.Add("--no-headset", &no_headset_,
+              "Start no sinew-xr, as when tracking comes by --listen");
+    vmc_.Declare(flags);
+    rig_flags_.Declare(flags);
+    server_.Declare(flags);
+    flags.Add("--state-dir", &state_dir_, "For the daemon that is started if none answers")
+        .ValueName("DIR");
+  }
+
+  absl::Status Run() override {
+    absl::Status status = Serve();
+    bridge_.reset();
+    daemon_.reset();
+    return absl::IsCancelled(status) ? absl::OkStatus() : status;
+  }
+
+ private:
+  absl::Status Serve() {
+    if (absl::Status opened = vmc_.Open(); !opened.ok()) return opened;
+    absl::StatusOr<std::string> model = ReadModelFile(model_);
+    if (!model.ok()) return model.status();
+    CatchStopSignals();
+    const absl::StatusOr<Client> client = server_.Connect();
+    if (!client.ok()) return client.status();
+    if (absl::Status up = EnsureDaemon(); !up.ok()) return up;
+    if (absl::Status dressed = Dress(*client, *std::move(model)); !dressed.ok()) return dressed;
+    std::vector<std::string> arguments = server_.Arguments();
+    std::cout << "To calibrate: sinew avatar calibrate " << avatar_ << ' '
+              << absl::StrJoin(arguments, " ") << '\n'
+              << std::flush;
+    if (!no_headset_) {
+      arguments.push_back("--avatar=" + avatar_);
+      auto bridge = ChildProgram::Start("sinew-xr", std::move(arguments));
+      if (!bridge.ok()) return bridge.status();
+      bridge_ = *std::move(bridge);
+    }
+    return vmc_.Run(*client, avatar_, [this] { return CheckChildren(); });
+  }
+
+  // A new connection each time, since one that has failed waits before it tries again.
+  bool DaemonAnswers() const {
+    const absl::StatusOr<Client> client = server_.Connect();
+    return client.ok() && !absl::IsUnavailable(client->GetStatus().status());
+  }
+
+  absl::Status EnsureDaemon() {
+    constexpr std::chrono::milliseconds kAskEvery(50);
+    // One that was started here would have no certificate.
+    if (server_.uses_tls() || DaemonAnswers()) return absl::OkStatus();
+    std::vector<std::string> arguments = {"--listen=" + server_.address(), "--quiet"};
+    if (!state_dir_.empty()) arguments.push_back("--state-dir=" + state_dir_);
+    auto daemon = ChildProgram::Start("sinewd", std::move(arguments));
+    if (!daemon.ok()) return daemon.status();
+    daemon_ = *std::move(daemon);
+    while (!DaemonAnswers()) {
+      if (absl::Status running = daemon_->CheckRunning(); !running.ok()) return running;
+      if (!SleepUnlessStopped(std::chrono::steady_clock::now() + kAskEvery)) {
+        return absl::CancelledError("stopped");
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Dress(const Client& client, std::string model) const {
+    const absl::StatusOr<v1::RigOverrides> overrides = rig_flags_.Overrides();
+    if (!overrides.ok()) return overrides.status();
+    const absl::StatusOr<v1::Rig> rig = client.RegisterRig(
+        std::move(model), std::filesystem::path(model_).filename().string(), *overrides);
+    if (!rig.ok())
+      return {rig.status().code(), model_ + ": " + std::string(rig.status().message())};
+    for (const std::string& warning : rig->warnings()) Warn(warning);
+    absl::Status created = client.CreateAvatar(avatar_, rig->name()).status();
+    if (!absl::IsAlreadyExists(created)) return created;
+    v1::Avatar change;
+    change.set_rig(rig->name());
+    return client.UpdateAvatar(avatar_, change, {"rig"}).status();
+  }
+
+  absl::Status CheckChildren() const {
+    absl::Status status;
+    if (daemon_) status.Update(daemon_->CheckRunning());
+    if (bridge_) status.Update(bridge_->CheckRunning());
+    return status;
+  }
+
+  std::string model_;
+  std::string avatar_ = "me";
+  bool no_headset_ = false;
+  DaemonFlags server_;
+  std::string state_dir_;
+  vmc::VmcFlags vmc_;
+  RigFlags rig_flags_;
+  std::unique_ptr<ChildProgram> daemon_;
+  std::unique_ptr<ChildProgram> bridge_;
+};
+
+const VerbRegistration kVtuber({"vtuber", "Start daemon, headset bridge and VMC output for a model",
+                                "sinew vtuber me.vrm --listen 39540"},
+                               MakeCommand<VtuberVerb>);
+
+}  // namespace
+}  // namespace sinew

@@ -1,0 +1,77 @@
+#include "apps/demo/cast.h"
+
+#include <absl/strings/str_format.h>
+
+#include <array>
+
+#include "sinew/convert_geometry.h"
+#include "sinew/convert_tracking.h"
+#include "tools/mannequin/mannequin.h"
+#include "tools/mannequin/motion.h"
+
+namespace sinew {
+namespace {
+
+struct Prop {
+  const char* slot = nullptr;
+  const char* item = nullptr;
+};
+
+struct Performer {
+  const char* name;
+  Motion motion;
+  Vec3 place;
+  float heading;  // Degrees to the left of -Z, where the viewer's camera starts.
+  std::array<Prop, 2> props;
+};
+
+constexpr auto kCast = std::to_array<Performer>({
+    {"knight",
+     Motion::kSwordplay,
+     {-0.9F, 0, 0},
+     -20,
+     {{{"right_hand", "sword"}, {"left_hand", "shield"}}}},
+    {"greeter", Motion::kWave, {0.9F, 0, 0.2F}, -5},
+    {"ranger", Motion::kWalk, {kWalkRadius + 0.6F, 0, 2.9F}, 0, {{{"back", "rifle"}}}},
+    {"player", Motion::kReach, {2.2F, 0, 0.3F}, 10, {{{"right_hand", "racket"}}}},
+});
+
+absl::Status CreatePerformer(const Client& client, const Performer& performer, const v1::Rig& rig) {
+  v1::Avatar state;
+  const Quat turn = glm::angleAxis(glm::radians(performer.heading), Vec3(0, 1, 0));
+  ToProto(Transform{performer.place, turn}, *state.mutable_origin());
+  state.mutable_calibration()->set_eye_height(kMannequinEyeHeight);
+  absl::Status status = client.CreateAvatar(performer.name, rig.name(), state).status();
+  for (const auto& [slot, item] : performer.props) {
+    if (item != nullptr) status.Update(client.Equip(performer.name, slot, item).status());
+  }
+  return status;
+}
+
+}  // namespace
+
+absl::Status CreateCast(const Client& client) {
+  const absl::StatusOr<v1::Rig> rig = client.RegisterRig(MakeMannequinGlb(), "Mannequin");
+  if (!rig.ok()) return rig.status();
+  absl::PrintF("Registered the mannequin: %d bones, eyes at %.2f m.\n", rig->bones_size(),
+               rig->eye_height());
+  for (const Performer& performer : kCast) {
+    if (absl::Status made = CreatePerformer(client, performer, *rig); !made.ok()) return made;
+  }
+  absl::PrintF("Created %d avatars, each driven by a generated headset and two hands.\n",
+               kCast.size());
+  return absl::OkStatus();
+}
+
+v1::PublishTrackingRequest CastTracking(double seconds, std::int64_t time_ns) {
+  v1::PublishTrackingRequest batch;
+  for (const Performer& performer : kCast) {
+    v1::AvatarFrame& entry = *batch.add_frames();
+    entry.set_avatar(performer.name);
+    ToProto(GenerateTracking(performer.motion, seconds), *entry.mutable_frame());
+    entry.mutable_frame()->set_time_ns(time_ns);
+  }
+  return batch;
+}
+
+}  // namespace sinew

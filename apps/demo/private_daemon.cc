@@ -1,0 +1,42 @@
+#include "apps/demo/private_daemon.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "base/stop_signal.h"
+#include "sinew/client.h"
+
+namespace sinew {
+
+PrivateDaemon::~PrivateDaemon() {
+  program_.reset();
+  std::error_code ignored;
+  if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
+}
+
+absl::Status PrivateDaemon::Start() {
+  std::error_code error;
+  std::string pattern = std::filesystem::temp_directory_path(error) / "sinew-demo-XXXXXX";
+  if (error || mkdtemp(pattern.data()) == nullptr) {
+    return absl::UnavailableError(absl::StrCat("cannot make a temporary folder: ",
+                                               error ? error.message() : std::strerror(errno)));
+  }
+  folder_ = pattern;
+  auto program = ChildProgram::Start(
+      "sinewd", {"--quiet", "--listen", address(), "--state-dir", folder_ / "state"});
+  if (!program.ok()) return program.status();
+  program_ = *std::move(program);
+
+  const absl::StatusOr<Client> client = Client::Create({.address = address()});
+  if (!client.ok()) return client.status();
+  while (SleepUnlessStopped(std::chrono::steady_clock::now() + std::chrono::milliseconds(20))) {
+    if (absl::Status running = CheckRunning(); !running.ok()) return running;
+    if (std::filesystem::exists(folder_ / "socket") && client->ListRigs().ok()) return {};
+  }
+  return absl::CancelledError("stopped before sinewd answered");
+}
+
+}  // namespace sinew

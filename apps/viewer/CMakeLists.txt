@@ -1,0 +1,35 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+
+sinew_library(sinew_viewer FOLDERS .
+  PUBLIC sinew_client
+  PRIVATE sinew_convert sinew_import sinew_recording PkgConfig::httplib absl::strings absl::str_format)
+
+option(SINEW_VIEWER_PAGE "Build the page of `sinew view`, with npm" ${PROJECT_IS_TOP_LEVEL})
+find_program(SINEW_NODE node)
+find_program(SINEW_NPM npm)
+if(NOT SINEW_VIEWER_PAGE OR NOT SINEW_NODE OR NOT SINEW_NPM)
+  message(STATUS "Building without the page of `sinew view`")
+  return()
+endif()
+
+set(lock "${PROJECT_SOURCE_DIR}/package-lock.json")
+set(installed "${PROJECT_SOURCE_DIR}/node_modules/.package-lock.json")
+# Build folders share node_modules, so a new one must not install it again under another's feet.
+add_custom_command(OUTPUT node_modules.stamp
+  COMMAND sh -c [[test "$1" -nt "$2" || "$0" ci --include=dev --loglevel=error]]
+          "${SINEW_NPM}" "${installed}" "${lock}"
+  COMMAND "${CMAKE_COMMAND}" -E touch "${CMAKE_CURRENT_BINARY_DIR}/node_modules.stamp"
+  DEPENDS "${lock}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+  COMMENT "Installing npm packages" VERBATIM)
+add_custom_target(node_modules DEPENDS node_modules.stamp)
+
+set(page "${CMAKE_CURRENT_BINARY_DIR}/page")
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS page/*)
+add_custom_command(OUTPUT "${page}/viewer.js"
+  COMMAND "${SINEW_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/page/bundle.mjs" "${page}"
+  DEPENDS node_modules ${page_sources} "${lock}"
+  COMMENT "Bundling the viewer's page" VERBATIM)
+set_source_files_properties(page_routes.cc PROPERTIES
+  OBJECT_DEPENDS "${page}/viewer.js" COMPILE_DEFINITIONS "SINEW_PAGE_DIR=\"${page}\""
+  SKIP_UNITY_BUILD_INCLUSION ON)

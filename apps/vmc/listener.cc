@@ -1,0 +1,109 @@
+#include "apps/vmc/listener.h"
+
+#include <utility>
+
+#include "base/command_line/command_line.h"
+
+namespace sinew::vmc {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr milliseconds kIdleWait(15);
+// The protocol marks no end of a frame: one ends with a pause, or when it has taken too long.
+constexpr milliseconds kPauseAfterFrame(1);
+constexpr milliseconds kLongestFrame(8);
+constexpr milliseconds kFaceInterval(30);
+constexpr milliseconds kStillPublishing(200);
+
+}  // namespace
+
+Listener::Listener(Client client, std::string avatar, std::unique_ptr<UdpSocket> socket,
+                   std::map<std::string, Role> roles)
+    : client_(std::move(client)),
+      avatar_(std::move(avatar)),
+      socket_(std::move(socket)),
+      devices_(std::move(roles)) {}
+
+Listener::~Listener() {
+  if (face_is_on_avatar_) SetFace({}).IgnoreError();
+}
+
+absl::Status Listener::Listen(Output& output) {
+  std::optional<std::string> datagram = socket_->Receive(kIdleWait);
+  const Moment frame_start = Moment::clock::now();
+  while (datagram) {
+    for (const OscMessage& message : DecodeDatagram(*datagram)) Take(message, output);
+    if (Moment::clock::now() - frame_start > kLongestFrame) break;
+    datagram = socket_->Receive(kPauseAfterFrame);
+  }
+  const Moment now = Moment::clock::now();
+  if (face_.Expire(now)) face_changed_ = true;
+  absl::Status published = std::exchange(devices_moved_, false) ? Publish(now) : absl::OkStatus();
+  PassFaceOn(now);
+  ReportCalibration(output);
+  return published;
+}
+
+void Listener::Take(const OscMessage& message, Output& output) {
+  const Moment now = Moment::clock::now();
+  if (devices_.Take(message, now)) {
+    devices_moved_ = true;
+  } else if (face_.Take(message, now)) {
+    face_changed_ = true;
+  } else if (message.address == "/VMC/Ext/Set/Calib/Ready") {
+    output.ShowCalibration(CalibrationState::kWaiting);
+  } else if (message.address == "/VMC/Ext/Set/Calib/Exec" && !calibration_.valid()) {
+    output.ShowCalibration(CalibrationState::kRunning);
+    // The daemon waits for a frame, which this thread has to go on publishing.
+    calibration_ = std::async(std::launch::async, [client = client_, avatar = avatar_] {
+      v1::CalibrateAvatarRequest request;
+      request.mutable_t_pose();
+      return client.CalibrateAvatar(avatar, request).status();
+    });
+  } else {
+    output.Obey(message);
+  }
+}
+
+absl::Status Listener::Publish(Moment now) {
+  std::optional<v1::TrackingFrame> frame = devices_.Frame(now);
+  if (!frame) return absl::OkStatus();
+  if (!publisher_) publisher_ = client_.Publish();
+  if (const PublisherState state = publisher_->state(); state.ended) return state.error;
+  *frame->mutable_game() = face_.State();
+  publisher_->Send(avatar_, *frame);
+  published_at_ = now;
+  return absl::OkStatus();
+}
+
+void Listener::PassFaceOn(Moment now) {
+  const bool is_in_frames = now - published_at_ < kStillPublishing;
+  const bool is_due = is_in_frames ? face_is_on_avatar_ : face_changed_;
+  if (!is_due || now - face_set_at_ < kFaceInterval) return;
+  face_set_at_ = now;
+  const absl::Status set = SetFace(is_in_frames ? v1::GameState() : face_.State());
+  face_changed_ = !set.ok();
+  if (!set.ok() && !std::exchange(warned_of_face_, true)) {
+    Warn("cannot pass the face on: " + std::string(set.message()));
+  }
+}
+
+absl::Status Listener::SetFace(v1::GameState face) {
+  const bool shows_something = face.has_gaze() || !face.expressions().empty();
+  v1::Avatar change;
+  *change.mutable_game() = std::move(face);
+  const auto updated = client_.UpdateAvatar(avatar_, change, {"game.gaze", "game.expressions"});
+  if (updated.ok()) face_is_on_avatar_ = shows_something;
+  return updated.status();
+}
+
+void Listener::ReportCalibration(Output& output) {
+  if (!calibration_.valid() || calibration_.wait_for(milliseconds(0)) != std::future_status::ready)
+    return;
+  const absl::Status calibrated = calibration_.get();
+  if (!calibrated.ok()) Warn("not calibrated: " + std::string(calibrated.message()));
+  output.ShowCalibration(CalibrationState::kDone);  // If it failed, the earlier fit still holds.
+}
+
+}  // namespace sinew::vmc

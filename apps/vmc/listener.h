@@ -1,0 +1,56 @@
+#ifndef SINEW_APPS_VMC_LISTENER_H_
+#define SINEW_APPS_VMC_LISTENER_H_
+
+#include <absl/status/status.h>
+
+#include <future>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "apps/vmc/osc/inputs.h"
+#include "apps/vmc/output.h"
+#include "apps/vmc/udp.h"
+#include "sinew/client.h"
+
+namespace sinew::vmc {
+
+// Takes what VMC senders say to the daemon. With a headset among them it is the avatar's publisher.
+// With a face tracker alone it sets the face on the avatar, and leaves the body to the bridge.
+class Listener {
+ public:
+  Listener(Client client, std::string avatar, std::unique_ptr<UdpSocket> socket,
+           std::map<std::string, Role> roles);
+  ~Listener();  // Takes its face off the avatar.
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+
+  // Waits briefly for messages and acts on them. An error means that it can publish no more.
+  absl::Status Listen(Output& output);
+
+ private:
+  void Take(const OscMessage& message, Output& output);
+  absl::Status Publish(Moment now);
+  void PassFaceOn(Moment now);
+  absl::Status SetFace(v1::GameState face);
+  void ReportCalibration(Output& output);
+
+  Client client_;
+  std::string avatar_;
+  std::unique_ptr<UdpSocket> socket_;
+  DeviceInput devices_;
+  FaceInput face_;
+  std::unique_ptr<Publisher> publisher_;
+  bool devices_moved_ = false;
+  // Both start true, to clear the face of a listener that was killed.
+  bool face_changed_ = true;
+  bool face_is_on_avatar_ = true;
+  bool warned_of_face_ = false;
+  Moment published_at_;
+  Moment face_set_at_;
+  std::future<absl::Status> calibration_;
+};
+
+}  // namespace sinew::vmc
+
+#endif  // SINEW_APPS_VMC_LISTENER_H_

@@ -1,0 +1,138 @@
+#include "base/line_reader.h"
+
+#include <absl/strings/str_cat.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <string_view>
+
+namespace sinew {
+namespace {
+
+constexpr std::size_t kReadBytes = std::size_t{64} << 10U;
+constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20U;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+// The texts read here start with a mark or with ASCII, so the first two bytes tell.
+const char* Utf16Encoding(std::string_view start) {
+  if (start.size() < 2) return nullptr;
+  if (start.starts_with("\xFF\xFE") || (start[0] != 0 && start[1] == 0)) return "UTF-16LE";
+  if (start.starts_with("\xFE\xFF") || (start[0] == 0 && start[1] != 0)) return "UTF-16BE";
+  return nullptr;
+}
+
+absl::StatusOr<std::string> ToUtf8(std::string text, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    return absl::ErrnoToStatus(errno, encoding);
+  }
+  std::string utf8(2 * text.size(), '\0');
+  char* from = text.data();
+  char* to = utf8.data();
+  std::size_t unread = text.size();
+  std::size_t room = utf8.size();
+  const bool failed = iconv(converter, &from, &unread, &to, &room) == static_cast<std::size_t>(-1);
+  const bool malformed = failed && errno != EINVAL;  // That one is a file cut within a letter.
+  iconv_close(converter);
+  if (malformed) return absl::InvalidArgumentError("it is neither UTF-8 nor UTF-16 text");
+  utf8.resize(utf8.size() - room);
+  return utf8;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<LineReader>> LineReader::Open(const std::string& path) {
+  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return absl::ErrnoToStatus(errno, "cannot read " + path);
+  std::unique_ptr<LineReader> reader(new LineReader(path, descriptor));
+  if (absl::Status decoded = reader->DecodeStart(); !decoded.ok()) return decoded;
+  return reader;
+}
+
+LineReader::LineReader(std::string path, int descriptor)
+    : path_(std::move(path)), descriptor_(descriptor) {
+  struct stat facts = {};
+  if (fstat(descriptor_, &facts) == 0 && S_ISREG(facts.st_mode)) file_size_ = facts.st_size;
+}
+
+LineReader::~LineReader() { close(descriptor_); }
+
+absl::Status LineReader::DecodeStart() {
+  while (!at_end_ && (buffer_.size() < 2 || Utf16Encoding(buffer_) != nullptr)) {
+    if (absl::Status read = ReadMore(); !read.ok()) return read;
+  }
+  const char* encoding = Utf16Encoding(buffer_);
+  if (encoding == nullptr) return absl::OkStatus();
+  absl::StatusOr<std::string> text = ToUtf8(std::move(buffer_), encoding);
+  if (!text.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat(path_, ": ", text.status().message()));
+  }
+  buffer_ = *std::move(text);
+  file_size_ = bytes_read_ = buffer_.size();
+  return absl::OkStatus();
+}
+
+absl::Status LineReader::ReadMore() {
+  buffer_.erase(0, consumed_);
+  consumed_ = 0;
+  const std::size_t held = buffer_.size();
+  buffer_.resize(held + kReadBytes);
+  const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor_, &buffer_[held], kReadBytes));
+  buffer_.resize(held + std::max<ssize_t>(count, 0));
+  if (count < 0) return absl::ErrnoToStatus(errno, "cannot read " + path_);
+  bytes_read_ += count;
+  at_end_ = count == 0;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> LineReader::Next(std::string& line) {
+  while (true) {
+    if (after_carriage_return_ && consumed_ < buffer_.size()) {
+      if (buffer_[consumed_] == '\n') ++consumed_;
+      after_carriage_return_ = false;
+    }
+    const std::string_view rest = std::string_view(buffer_).substr(consumed_);
+    const std::size_t length =
+        std::ranges::find_if(rest, [](char letter) { return letter == '\n' || letter == '\r'; }) -
+        rest.begin();
+    if (length < rest.size() || (at_end_ && !rest.empty())) {
+      line = rest.substr(0, length);
+      // Joining files leaves marks in the middle too.
+      if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
+      after_carriage_return_ = rest.substr(length).starts_with('\r');
+      consumed_ += std::min(length + 1, rest.size());
+      ++line_number_;
+      return true;
+    }
+    if (at_end_) return false;
+    if (rest.size() > kMaxLineBytes) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(path_, ": line ", line_number_ + 1, " is longer than 16 MiB"));
+    }
+    if (absl::Status read = ReadMore(); !read.ok()) return read;
+  }
+}
+
+double LineReader::progress() const {
+  if (file_size_ == 0) return 0;
+  const std::size_t position = bytes_read_ - (buffer_.size() - consumed_);
+  return std::min(1.0, static_cast<double>(position) / static_cast<double>(file_size_));
+}
+
+absl::StatusOr<std::string> ReadTextFile(const std::string& path) {
+  const auto reader = LineReader::Open(path);
+  if (!reader.ok()) return reader.status();
+  std::string text;
+  for (std::string line;;) {
+    const absl::StatusOr<bool> more = (*reader)->Next(line);
+    if (!more.ok()) return more.status();
+    if (!*more) return text;
+    text.append(line).append("\n");
+  }
+}
+
+}  // namespace sinew

@@ -1,1 +1,0 @@
-sinew_library(sinew_child_program FOLDERS . PUBLIC absl::statusor PRIVATE absl::strings)

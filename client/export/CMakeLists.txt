@@ -1,7 +1,0 @@
-find_package(nlohmann_json CONFIG REQUIRED)
-
-sinew_library(sinew_export FOLDERS .
-  PUBLIC sinew_convert sinew_recording
-  PRIVATE sinew_import sinew_import_base absl::str_format absl::strings
-          nlohmann_json::nlohmann_json)
-target_link_libraries(sinew PRIVATE sinew_export)

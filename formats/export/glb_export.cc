@@ -1,0 +1,153 @@
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <set>
+
+#include "formats/export/exporters.h"
+#include "formats/export/glb_builder.h"
+#include "formats/import/common/glb.h"
+#include "formats/import/pack_gltf.h"
+#include "sinew/convert_geometry.h"
+#include "sinew/import.h"
+
+namespace sinew {
+namespace {
+
+using nlohmann::json;
+
+// A document to animate, and its node for each joint of the layout.
+struct Stage {
+  GlbBuilder glb;
+  std::vector<int> nodes;
+  std::set<int> roots;
+};
+
+absl::Status LacksJoint(const v1::Joint& joint) {
+  return absl::InvalidArgumentError(
+      absl::StrCat("the model has no node for the joint '", joint.name(), "'"));
+}
+
+Stage StageFromLayout(const v1::Layout& layout) {
+  Stage stage;
+  const auto add = [&](json node, int parent) {
+    const int index = stage.glb.AddNode(std::move(node), parent);
+    if (parent < 0) stage.roots.insert(index);
+    return index;
+  };
+  for (const v1::Joint& joint : layout.joints()) {
+    int parent = joint.has_parent() ? stage.nodes[joint.parent()] : -1;
+    if (const auto& offset = joint.parent_offset(); !offset.empty()) {
+      parent = add({{"matrix", std::vector<float>(offset.begin(), offset.end())}}, parent);
+    }
+    stage.nodes.push_back(add({{"name", joint.name()}}, parent));
+  }
+  // A skin is what makes editors import nodes as an armature.
+  stage.glb.Append("skins", {{"joints", stage.nodes}});
+  return stage;
+}
+
+// Names repeat, so the rest position decides between nodes of the same name.
+int NodeOfJoint(const Model& model, const v1::Joint& joint) {
+  int best = -1;
+  const auto gap = [&](int node) {
+    return glm::distance(model.nodes[node].translation, FromProto(joint.rest().position()));
+  };
+  for (int node = 0; node < std::ssize(model.nodes); ++node) {
+    if (model.nodes[node].name == joint.name() && (best < 0 || gap(node) < gap(best))) best = node;
+  }
+  return best;
+}
+
+absl::StatusOr<Stage> StageFromOtherFormat(const v1::Layout& layout, const Model& model) {
+  Stage stage{.glb = GlbFromModel(model)};
+  stage.roots = stage.glb.document()["scenes"][0]["nodes"].get<std::set<int>>();
+  for (const v1::Joint& joint : layout.joints()) {
+    stage.nodes.push_back(NodeOfJoint(model, joint));
+    if (stage.nodes.back() < 0) return LacksJoint(joint);
+  }
+  return stage;
+}
+
+// The file itself, with its materials and extensions.
+absl::StatusOr<Stage> StageFromGltf(const v1::Layout& layout, const Model& model,
+                                    std::string_view bytes) {
+  absl::StatusOr<import::GltfChunks> chunks = import::SplitGltf(bytes);
+  if (!chunks.ok()) return chunks.status();
+  absl::StatusOr<json> document = import::ParseGltfJson(chunks->json);
+  if (!document.ok()) return document.status();
+  const auto packed = import::PackGltf(*std::move(document), chunks->binary, std::nullopt);
+  if (!packed.ok()) return packed.status();
+  chunks = import::SplitGltf(*packed);
+  if (!chunks.ok()) return chunks.status();
+
+  Stage stage{.glb = GlbBuilder(json::parse(chunks->json), std::string(chunks->binary))};
+  for (const Node& node : model.nodes) {
+    if (node.parent < 0) stage.roots.insert(node.file_index);
+  }
+  for (const v1::Joint& joint : layout.joints()) {
+    if (std::ranges::find(model.nodes, joint.node(), &Node::file_index) == model.nodes.end()) {
+      return LacksJoint(joint);
+    }
+    stage.nodes.push_back(joint.node());
+  }
+  return stage;
+}
+
+absl::StatusOr<Stage> MakeStage(const v1::Layout& layout, std::string_view bytes) {
+  if (bytes.empty()) return StageFromLayout(layout);
+  const absl::StatusOr<Model> model = ImportModel(bytes);
+  if (!model.ok()) return model.status();
+  const bool is_gltf = !model->nodes.empty() && model->nodes.front().file_index >= 0;
+  return is_gltf ? StageFromGltf(layout, *model, bytes) : StageFromOtherFormat(layout, *model);
+}
+
+// One new node above the scene carries each pose's root and scale.
+void AnimateRoot(const Clip& clip, Stage& stage) {
+  const Key& first = clip.keys().front();
+  const int root = stage.glb.AddNode({{"name", "SinewRoot"},
+                                      {"children", stage.roots},
+                                      {"translation", ToGltf(first.root.position)},
+                                      {"rotation", ToGltf(first.root.orientation)},
+                                      {"scale", ToGltf(Vec3(first.scale))}},
+                                     -1);
+  stage.glb.document()["scenes"] = json::array({{{"nodes", json::array({root})}}});
+  stage.glb.document()["scene"] = 0;
+  stage.glb.Animate(root, "translation", [](const Key& key) { return key.root.position; });
+  stage.glb.AnimateRotation(root, [](const Key& key) { return key.root.orientation; });
+  stage.glb.Animate(root, "scale", [](const Key& key) { return Vec3(key.scale); });
+}
+
+void AnimateJoints(const Clip& clip, Stage& stage) {
+  std::size_t moving = 0;
+  for (int i = 0; i < clip.layout().joints_size(); ++i) {
+    const v1::Joint& joint = clip.layout().joints(i);
+    json& node = stage.glb.document()["nodes"][stage.nodes[i]];
+    node.erase("matrix");  // glTF animates only nodes that have none.
+    const Transform rest = FromProto(joint.rest());
+    node["translation"] = ToGltf(rest.position);
+    node["rotation"] = ToGltf(rest.orientation);
+    if (joint.has_rest_scale()) node["scale"] = ToGltf(FromProto(joint.rest_scale()));
+    stage.glb.AnimateRotation(stage.nodes[i], [i](const Key& key) { return key.rotations[i]; });
+    if (!joint.translates()) continue;
+    stage.glb.Animate(stage.nodes[i], "translation",
+                      [moving](const Key& key) { return key.translations[moving]; });
+    ++moving;
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> EncodeAnimatedGlb(const Clip& clip, std::string_view model) {
+  try {
+    absl::StatusOr<Stage> stage = MakeStage(clip.layout(), model);
+    if (!stage.ok()) return stage.status();
+    stage->glb.StartAnimation(clip);
+    AnimateRoot(clip, *stage);
+    AnimateJoints(clip, *stage);
+    return stage->glb.Finish();
+  } catch (const json::exception& error) {
+    return absl::InvalidArgumentError(absl::StrCat("the model's glTF is damaged: ", error.what()));
+  }
+}
+
+}  // namespace sinew

@@ -1,0 +1,187 @@
+#include "formats/import/child.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_cat.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+#include <vector>
+
+#include "formats/import/common/content.h"
+#include "formats/import/common/wire.h"
+
+namespace sinew::import {
+namespace {
+
+using Deadline = std::chrono::steady_clock::time_point;
+
+absl::Status CannotStart(const std::filesystem::path& program, int error) {
+  return absl::UnavailableError(absl::StrCat("cannot start ", program.string(), ": ",
+                                             std::generic_category().message(error)));
+}
+
+// The shared library that holds this code, or else the program. Empty if neither can be told.
+std::filesystem::path OwnModule() {
+  static const char kInThisModule = 0;
+  Dl_info ignored{};
+  link_map* module = nullptr;
+  dladdr1(&kInThisModule, &ignored, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
+  std::error_code error;
+  if (module != nullptr && module->l_name[0] != '\0') {
+    return std::filesystem::weakly_canonical(module->l_name, error);
+  }
+  return std::filesystem::read_symlink("/proc/self/exe", error);
+}
+
+// The caller's environment may hold secrets, so the child gets only what loading it needs.
+std::vector<char*> ChildEnvironment() {
+  std::vector<char*> kept;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (std::string_view(*entry).starts_with("LD_LIBRARY_PATH=")) kept.push_back(*entry);
+  }
+  kept.push_back(nullptr);
+  return kept;
+}
+
+// Unlike fork, posix_spawn runs none of our code in the child, so other threads' locks do no harm.
+absl::StatusOr<pid_t> SpawnOnSocket(const std::filesystem::path& program, int socket) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, socket, STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  std::string name = program.string();
+  const std::array<char*, 2> arguments = {name.data(), nullptr};
+  pid_t child = 0;
+  const int error = posix_spawn(&child, name.c_str(), &actions, &attributes, arguments.data(),
+                                ChildEnvironment().data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return CannotStart(program, error);
+  return child;
+}
+
+bool AwaitSocket(int socket, decltype(pollfd::events) events, Deadline deadline) {
+  while (true) {
+    const auto left =
+        std::chrono::ceil<std::chrono::milliseconds>(deadline - Deadline::clock::now()).count();
+    if (left <= 0) return false;
+    pollfd watched{.fd = socket, .events = events};
+    if (poll(&watched, 1, static_cast<int>(std::min<std::int64_t>(left, 60'000))) > 0) return true;
+  }
+}
+
+// Stops early if the child has gone; how it ended then tells why.
+void SendToChild(int socket, std::string_view bytes, Deadline deadline) {
+  while (!bytes.empty() && AwaitSocket(socket, POLLOUT, deadline)) {
+    const ssize_t count = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (count < 0 && errno != EINTR && errno != EAGAIN) return;
+    if (count > 0) bytes.remove_prefix(count);
+  }
+}
+
+absl::StatusOr<std::string> ExchangeWithChild(int socket, std::string_view bytes,
+                                              const ImportLimits& limits) {
+  const Deadline deadline = Deadline::clock::now() + limits.max_time;
+  const ImportRequest request{.limits = limits, .byte_count = bytes.size()};
+  SendToChild(socket, {reinterpret_cast<const char*>(&request), sizeof(request)}, deadline);
+  SendToChild(socket, bytes, deadline);
+
+  const std::size_t max_reply = (limits.max_vertices * 128) + 65536 +
+                                (limits.max_nodes * (limits.max_name_bytes + sizeof(Node)));
+  std::string reply;
+  std::array<char, 65536> block{};
+  while (AwaitSocket(socket, POLLIN, deadline)) {
+    const ssize_t count = recv(socket, block.data(), block.size(), MSG_DONTWAIT);
+    if (count < 0 && (errno == EINTR || errno == EAGAIN)) continue;
+    if (count <= 0) return reply;
+    reply.append(block.data(), count);
+    if (reply.size() > max_reply) return PastLimit("bytes once read", max_reply);
+  }
+  return PastLimit("milliseconds to read it", limits.max_time.count());
+}
+
+// The socket closes as the child exits, and by then the signal no longer changes its status.
+int KillAndReap(pid_t child) {
+  kill(child, SIGKILL);
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+absl::Status ExplainExit(int status, const ImportLimits& limits) {
+  if (WIFSIGNALED(status)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the model is damaged: its reader crashed with signal ", WTERMSIG(status)));
+  }
+  switch (WEXITSTATUS(status)) {
+    case 0:
+      return absl::OkStatus();
+    case kExitOutOfMemory:
+      return PastLimit("bytes of memory to read it", limits.max_memory_bytes);
+    case kExitWrongCaller:
+      return absl::FailedPreconditionError("sinew-import is from another version of Sinew");
+    default:
+      return absl::InternalError(
+          absl::StrCat("sinew-import failed with exit code ", WEXITSTATUS(status)));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::filesystem::path> FindReaderProgram() {
+  const std::filesystem::path folder = OwnModule().parent_path();
+  if (folder.empty())
+    return absl::FailedPreconditionError("cannot find sinew-import without /proc");
+  for (const char* place :
+       {".", "../libexec/sinew", "../../libexec/sinew", "../bin", "../../bin"}) {
+    std::filesystem::path program = (folder / place / "sinew-import").lexically_normal();
+    if (access(program.c_str(), X_OK) == 0) return program;
+  }
+  return absl::FailedPreconditionError(
+      absl::StrCat("sinew-import, which reads models, is neither in ", folder.string(),
+                   " nor in ../libexec/sinew"));
+}
+
+absl::StatusOr<Model> ImportInChild(const std::filesystem::path& program, std::string_view bytes,
+                                    const ImportLimits& limits) {
+  std::array<int, 2> sockets{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
+    return CannotStart(program, errno);
+  }
+  const absl::Cleanup close_ours = [&] { close(sockets[0]); };
+  const absl::StatusOr<pid_t> child = SpawnOnSocket(program, sockets[1]);
+  close(sockets[1]);
+  if (!child.ok()) return child.status();
+
+  const absl::StatusOr<std::string> reply = ExchangeWithChild(sockets[0], bytes, limits);
+  const int status = KillAndReap(*child);
+  if (!reply.ok()) return reply.status();
+  if (absl::Status ended = ExplainExit(status, limits); !ended.ok()) return ended;
+  return DecodeReply(*reply, limits);
+}
+
+}  // namespace sinew::import

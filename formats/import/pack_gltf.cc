@@ -1,0 +1,199 @@
+#include "formats/import/pack_gltf.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <vector>
+
+#include "formats/import/common/content.h"
+#include "formats/import/common/glb.h"
+#include "formats/import/files.h"
+#include "sinew/import.h"
+
+namespace sinew {
+namespace import {
+namespace {
+
+using nlohmann::json;
+
+std::string PercentDecoded(const std::string& uri) {
+  std::string path;
+  for (std::size_t at = 0; at < uri.size(); ++at) {
+    if (uri[at] == '%' && at + 2 < uri.size() && absl::ascii_isxdigit(uri[at + 1]) &&
+        absl::ascii_isxdigit(uri[at + 2])) {
+      path += absl::HexStringToBytes(uri.substr(at + 1, 2));
+      at += 2;
+    } else {
+      path += uri[at] == '\\' ? '/' : uri[at];
+    }
+  }
+  return path;
+}
+
+bool RefersToFile(const json& item) {
+  const auto uri = item.find("uri");
+  return uri != item.end() && uri->is_string() &&
+         !uri->get_ref<const std::string&>().starts_with("data:");
+}
+
+bool AnyRefersToFile(const json& document, const char* list) {
+  return document.contains(list) && std::ranges::any_of(document[list], RefersToFile);
+}
+
+const char* ImageType(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG")) return "image/png";
+  if (bytes.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
+  if (bytes.starts_with("\xABKTX 20")) return "image/ktx2";
+  if (bytes.starts_with("RIFF") && bytes.find("WEBP") == 8) return "image/webp";
+  return nullptr;
+}
+
+// Moves every buffer, and every image file, into one binary chunk.
+class GltfPacker {
+ public:
+  GltfPacker(json document, std::optional<std::filesystem::path> folder)
+      : document_(std::move(document)), folder_(std::move(folder)) {}
+
+  absl::StatusOr<std::string> Pack(std::string_view own_chunk) && {
+    json buffers = json::array({json::object()});
+    for (const json& buffer : document_["buffers"]) {
+      if (buffer.contains("uri")) {
+        const absl::StatusOr<std::string> content = ReadBuffer(buffer);
+        if (!content.ok()) return content.status();
+        places_.push_back({0, Append(*content)});
+      } else if (places_.empty() && !own_chunk.empty()) {
+        places_.push_back({0, Append(own_chunk)});
+      } else {  // Meshopt's fallback buffer, which has a length but no content.
+        places_.push_back({buffers.size(), 0});
+        buffers.push_back(buffer);
+      }
+    }
+    if (document_.contains("bufferViews")) RedirectViews();
+    if (document_.contains("images")) PackImages();
+    if (binary_.empty()) binary_.resize(4);
+    buffers[0]["byteLength"] = binary_.size();
+    document_["buffers"] = std::move(buffers);
+    return JoinGlb(document_, binary_);
+  }
+
+ private:
+  struct Place {
+    std::size_t buffer;
+    std::size_t offset;
+  };
+
+  std::size_t Append(std::string_view content) {
+    binary_.resize((binary_.size() + 3) / 4 * 4);
+    binary_ += content;
+    return binary_.size() - content.size();
+  }
+
+  // The bytes are about to be uploaded, so a model must not be able to name just any file.
+  absl::StatusOr<std::string> ReadNeighbour(const std::string& uri, bool may_leave_folder) const {
+    if (!folder_) return absl::InvalidArgumentError("it is another file");
+    std::error_code error;
+    std::filesystem::path relative = PercentDecoded(uri);
+    if (!std::filesystem::exists(*folder_ / relative, error) &&
+        std::filesystem::exists(*folder_ / uri, error)) {
+      relative = uri;
+    }
+    relative = relative.lexically_normal();
+    if (relative.empty() || relative.is_absolute() ||
+        (!may_leave_folder && *relative.begin() == "..")) {
+      return absl::InvalidArgumentError("it lies outside the model's folder");
+    }
+    if (std::filesystem::is_other(*folder_ / relative, error)) {
+      return absl::InvalidArgumentError("it is not a plain file");
+    }
+    return ReadWholeFile(*folder_ / relative);
+  }
+
+  absl::StatusOr<std::string> ReadBuffer(const json& buffer) const {
+    const std::string uri = buffer["uri"];
+    if (!RefersToFile(buffer)) {
+      if (std::optional<std::string> content = DecodeDataUri(uri)) return *std::move(content);
+      return absl::InvalidArgumentError("a glTF buffer's data URI is damaged");
+    }
+    absl::StatusOr<std::string> content = ReadNeighbour(uri, false);
+    if (content.ok() && content->size() < buffer.value("byteLength", std::size_t{0})) {
+      content = absl::InvalidArgumentError("it is truncated");
+    }
+    if (content.ok()) return content;
+    return absl::Status(content.status().code(), absl::StrCat("cannot read its buffer '", uri,
+                                                              "': ", content.status().message()));
+  }
+
+  void Redirect(json& view) const {
+    const Place& place = places_.at(view.at("buffer").get<std::size_t>());
+    view["buffer"] = place.buffer;
+    view["byteOffset"] = view.value("byteOffset", std::size_t{0}) + place.offset;
+  }
+
+  void RedirectViews() {
+    for (json& view : document_["bufferViews"]) {
+      Redirect(view);
+      if (!view.contains("extensions")) continue;
+      for (json& extension : view["extensions"]) {
+        if (extension.contains("buffer")) Redirect(extension);
+      }
+    }
+  }
+
+  // A rig needs no textures, so one that is missing, or is no image, stays a reference.
+  void PackImages() {
+    for (json& image : document_["images"]) {
+      if (!RefersToFile(image)) continue;
+      const absl::StatusOr<std::string> content = ReadNeighbour(image["uri"], true);
+      const char* type = content.ok() ? ImageType(*content) : nullptr;
+      if (type == nullptr) continue;
+      image.erase("uri");
+      image["mimeType"] = type;
+      image["bufferView"] = document_["bufferViews"].size();
+      document_["bufferViews"].push_back(
+          {{"buffer", 0}, {"byteOffset", Append(*content)}, {"byteLength", content->size()}});
+    }
+  }
+
+  json document_;
+  std::optional<std::filesystem::path> folder_;
+  std::string binary_;
+  std::vector<Place> places_;  // Where each of the file's buffers went.
+};
+
+absl::StatusOr<std::string> SelfContained(std::string bytes, const std::filesystem::path& folder) {
+  const absl::StatusOr<Format> format = DetectFormat(bytes);
+  if (!format.ok()) return format.status();
+  if (*format != Format::kGlb && *format != Format::kGltf) return bytes;
+  const absl::StatusOr<GltfChunks> chunks = SplitGltf(bytes);
+  if (!chunks.ok()) return chunks.status();
+  absl::StatusOr<json> document = ParseGltfJson(chunks->json);
+  if (!document.ok()) return document.status();
+  if (!AnyRefersToFile(*document, "buffers") && !AnyRefersToFile(*document, "images")) return bytes;
+  return PackGltf(*std::move(document), chunks->binary, folder);
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> PackGltf(json document, std::string_view own_chunk,
+                                     const std::optional<std::filesystem::path>& folder) {
+  try {
+    return GltfPacker(std::move(document), folder).Pack(own_chunk);
+  } catch (const std::exception& error) {
+    return absl::InvalidArgumentError(absl::StrCat("its buffers are damaged: ", error.what()));
+  }
+}
+
+}  // namespace import
+
+absl::StatusOr<std::string> ReadModelFile(const std::filesystem::path& path) {
+  absl::StatusOr<std::string> bytes = import::ReadWholeFile(path);
+  if (bytes.ok()) bytes = import::SelfContained(*std::move(bytes), path.parent_path());
+  if (!bytes.ok()) return import::NamingPath(path, bytes.status());
+  return bytes;
+}
+
+}  // namespace sinew

@@ -1,0 +1,89 @@
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "formats/import/common/humanoid_names.h"
+#include "formats/import/readers/gltf_parts.h"
+
+namespace sinew::import {
+namespace {
+
+std::optional<int> NodeWithFileIndex(const Model& model, const Json& file_index) {
+  const auto found = std::ranges::find_if(
+      model.nodes, [&](const Node& node) { return file_index == node.file_index; });
+  if (found == model.nodes.end()) return std::nullopt;
+  return static_cast<int>(found - model.nodes.begin());
+}
+
+// VRM 0.x lists its bones, and 1.0 keys them by name.
+const Json& DeclaredNode(const Json& human_bones, const std::string& name) {
+  if (human_bones.is_array()) {
+    for (const Json& entry : human_bones) {
+      if (Member(entry, "bone") == name) return Member(entry, "node");
+    }
+  }
+  return Member(Member(human_bones, name.c_str()), "node");
+}
+
+void DeclareBones(const Json& vrm, HumanoidNaming naming, Model& model) {
+  const Json& human_bones = Member(Member(vrm, "humanoid"), "humanBones");
+  for (const Bone bone : kBones) {
+    const std::string name = HumanoidName(bone, naming);
+    const Json& file_index = DeclaredNode(human_bones, name);
+    if (file_index.is_null() || file_index == -1) continue;
+    model.declared_bones[bone] = NodeWithFileIndex(model, file_index);
+    if (!model.declared_bones[bone]) {
+      model.warnings.push_back(
+          absl::StrCat("the VRM humanoid table gives ", name, " a node that is not in the scene"));
+    }
+  }
+}
+
+float NumberOrZero(const Json& number) { return number.is_number() ? number.get<float>() : 0; }
+
+// Exporters fill in a point straight above the head's joint when the author has placed none.
+void DeclareEyes(std::optional<int> node, const Vec3& offset, ModelBuilder& builder) {
+  if (!node || (offset.x == 0 && offset.z == 0)) return;
+  builder.model().declared_eyes = Vec3(builder.scene_from_node(*node) * glm::vec4(offset, 1));
+}
+
+void ReadVrm0(const Json& vrm, ModelBuilder& builder) {
+  Model& model = builder.model();
+  model.format = "vrm0";
+  DeclareBones(vrm, HumanoidNaming::kVrm0, model);
+  const Json& view = Member(vrm, "firstPerson");
+  const Json& offset = Member(view, "firstPersonBoneOffset");
+  const std::optional<int> node = NodeWithFileIndex(model, Member(view, "firstPersonBone"));
+  // The offset is in Unity's axes, not the file's.
+  DeclareEyes(node ? node : model.declared_bones[Bone::kHead],
+              {NumberOrZero(Member(offset, "x")), NumberOrZero(Member(offset, "y")),
+               -NumberOrZero(Member(offset, "z"))},
+              builder);
+}
+
+void ReadVrm1(const Json& vrm, ModelBuilder& builder) {
+  Model& model = builder.model();
+  DeclareBones(vrm, HumanoidNaming::kVrm1, model);
+  const Json& offset = Member(Member(vrm, "lookAt"), "offsetFromHeadBone");
+  if (!offset.is_array() || offset.size() != 3) return;
+  DeclareEyes(model.declared_bones[Bone::kHead],
+              {NumberOrZero(offset[0]), NumberOrZero(offset[1]), NumberOrZero(offset[2])}, builder);
+}
+
+}  // namespace
+
+void ReadVrmExtension(const Json& document, ModelBuilder& builder) {
+  const Json& extensions = Member(document, "extensions");
+  if (extensions.contains("VRMC_vrm")) {
+    builder.model().format = "vrm1";
+    ReadVrm1(extensions["VRMC_vrm"], builder);
+  } else if (extensions.contains("VRM")) {
+    ReadVrm0(extensions["VRM"], builder);
+  } else if (extensions.contains("VRMC_vrm_animation")) {
+    builder.model().format = "vrma";
+    ReadVrm1(extensions["VRMC_vrm_animation"], builder);
+  }
+}
+
+}  // namespace sinew::import

@@ -1,0 +1,38 @@
+#ifndef SINEW_SERVER_COMMON_LIMITS_H_
+#define SINEW_SERVER_COMMON_LIMITS_H_
+
+#include <absl/status/status.h>
+
+#include <cstdint>
+#include <string>
+
+namespace sinew::server {
+
+inline constexpr std::int64_t kMib = 1 << 20;
+
+// What an operator can set. A guest is any caller without the administer scope.
+struct Limits {
+  std::int64_t model_mib = 256;
+  std::int64_t rigs = 1000;
+  std::int64_t avatars = 4096;
+  std::int64_t streams = 8192;  // Open calls of every kind.
+  std::int64_t batch_frames = 1024;
+  std::int64_t frame_rate_hz = 1000;  // For each avatar.
+  std::int64_t guest_rigs = 8;
+  std::int64_t guest_avatars = 4;
+  std::int64_t guest_streams = 32;
+};
+
+inline constexpr int kMaxMessageBytes = 4 << 20;
+inline constexpr int kMaxRecordBytes = 64 << 10;  // Of one avatar's state, or a set of overrides.
+
+// `what` names the limit, and `flag`, if there is one, raises it.
+inline absl::Status PastLimit(const std::string& what, std::int64_t limit,
+                              const std::string& flag = "") {
+  return absl::ResourceExhaustedError("past the limit of " + std::to_string(limit) + " " + what +
+                                      (flag.empty() ? "" : " (sinewd " + flag + ")"));
+}
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_COMMON_LIMITS_H_

@@ -1,0 +1,37 @@
+#ifndef SINEW_SERVER_COMMON_MESSAGES_H_
+#define SINEW_SERVER_COMMON_MESSAGES_H_
+
+#include <absl/status/status.h>
+#include <google/protobuf/arena.h>
+#include <google/protobuf/message_lite.h>
+
+#include <array>
+#include <string_view>
+
+namespace sinew::server {
+
+inline absl::Status Parse(std::string_view bytes, google::protobuf::MessageLite& message) {
+  if (message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return absl::OkStatus();
+  return absl::InvalidArgumentError("the request is not a " + message.GetTypeName());
+}
+
+// A message on the stack: one of a frame's size costs no allocation for its many small parts.
+template <typename Message>
+class Scratch {
+ public:
+  Scratch()
+      : arena_(block_.data(), block_.size()),
+        message_(google::protobuf::Arena::CreateMessage<Message>(&arena_)) {}
+
+  Message& operator*() { return *message_; }
+  Message* operator->() { return message_; }
+
+ private:
+  alignas(16) std::array<char, 16 << 10> block_;
+  google::protobuf::Arena arena_;
+  Message* message_;
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_COMMON_MESSAGES_H_

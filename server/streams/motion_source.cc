@@ -1,0 +1,112 @@
+#include "server/streams/motion_source.h"
+
+#include <limits>
+#include <utility>
+
+#include "base/clock.h"
+#include "server/common/messages.h"
+#include "sinew/convert_geometry.h"
+
+namespace sinew::server {
+
+Puppet::Puppet(AvatarChange first)
+    : record_(std::move(first.record)), driver_(std::move(first.driver)) {
+  driver_->Rest();
+}
+
+bool Puppet::Change(AvatarChange change) {
+  if (waiting_change_) {
+    change.changes_layout |= waiting_change_->changes_layout;
+    if (!change.driver) change.driver = std::move(waiting_change_->driver);
+  }
+  waiting_change_ = std::move(change);
+  if (is_tracked_) return false;
+  Advance(0);
+  return true;
+}
+
+const char* Puppet::Follow(const v1::TrackingFrame& frame) {
+  if (publisher_time_ns_ && frame.time_ns() < *publisher_time_ns_) {
+    return Describe(FrameFault::kTimeRunsBackwards);
+  }
+  // After a pause, the frames made here may have run past the publisher's time.
+  if (!is_tracked_ && has_solved_ && frame.time_ns() < driver_->pose().time_ns) {
+    driver_->solver().StartEpoch();
+  }
+  const std::uint64_t layout_before = layout_version_;
+  ApplyChange();
+  if (const FrameFault fault = driver_->Solve(frame); fault != FrameFault::kNone) {
+    if (layout_version_ != layout_before) Advance(0);
+    return Describe(fault);
+  }
+  publisher_time_ns_ = frame.time_ns();
+  is_tracked_ = has_solved_ = true;
+  ShowPerformance(frame.time_ns());
+  return nullptr;
+}
+
+void Puppet::StartEpoch() {
+  driver_->solver().StartEpoch();
+  publisher_time_ns_.reset();
+}
+
+void Puppet::LoseTracking() { owes_frame_ |= std::exchange(is_tracked_, false); }
+
+bool Puppet::NeedsFrames() const {
+  if (is_tracked_) return false;
+  return performance_ || owes_frame_ || (has_solved_ && driver_->solver().IsSettling());
+}
+
+bool Puppet::Perform(std::optional<Performance> performance) {
+  performance_ = performance;
+  driver_->MarkDiscontinuity();
+  if (is_tracked_) return false;
+  Advance(0);
+  return true;
+}
+
+void Puppet::Advance(std::int64_t step_ns) {
+  ApplyChange();
+  owes_frame_ = false;
+  const std::int64_t time_ns =
+      std::min(driver_->pose().time_ns, std::numeric_limits<std::int64_t>::max() - step_ns) +
+      step_ns;
+  if (has_solved_) {
+    const TrackingFrame& last = driver_->tracking();
+    Scratch<v1::TrackingFrame> frame;
+    frame->set_time_ns(time_ns);
+    frame->set_recentre_count(last.recentre_count);
+    if (last.game.origin) ToProto(*last.game.origin, *frame->mutable_origin());
+    has_solved_ = driver_->Solve(*frame) == FrameFault::kNone;
+  }
+  if (!has_solved_) driver_->Rest();
+  ShowPerformance(time_ns);
+}
+
+void Puppet::ShowPerformance(std::int64_t time_ns) {
+  if (!performance_) return;
+  const std::int64_t now_ns = MonotonicNs();
+  if (performance_->end_ns && now_ns >= *performance_->end_ns) {
+    performance_.reset();
+    driver_->MarkDiscontinuity();
+    return;
+  }
+  driver_->Show(PoseFromAction(*driver_->solver().rig(), performance_->action,
+                               ToSeconds(now_ns - performance_->start_ns)),
+                time_ns);
+}
+
+void Puppet::ApplyChange() {
+  if (!waiting_change_) return;
+  if (waiting_change_->driver) {
+    driver_ = std::move(waiting_change_->driver);
+    has_solved_ = false;
+  }
+  record_ = std::move(waiting_change_->record);
+  // A driver of the same rig has accepted this record.
+  driver_->Configure(*record_).IgnoreError();
+  if (waiting_change_->changes_layout) ++layout_version_;
+  waiting_change_.reset();
+}
+
+}  // namespace sinew::server

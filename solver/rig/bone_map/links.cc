@@ -1,0 +1,143 @@
+// The bones between those without which there is no humanoid.
+
+#include <algorithm>
+#include <vector>
+
+#include "solver/rig/bone_map/by_topology.h"
+#include "solver/rig/bone_map/directions.h"
+#include "solver/rig/bone_map/facing.h"
+
+namespace sinew {
+namespace {
+
+constexpr std::array<Bone, 3> kSpineBones = {Bone::kSpine, Bone::kChest, Bone::kUpperChest};
+constexpr float kShortestLink = 0.01F;  // Metres.
+
+bool AreApart(const Figure& figure, int a, int b) {
+  return figure.skeleton.Distance(a, b) * figure.metres_per_unit > kShortestLink;
+}
+
+int FindNeck(const Figure& figure, const BoneMap& map, int girdle, const Vec3& up) {
+  const Skeleton& skeleton = figure.skeleton;
+  const int head = map[Bone::kHead];
+  for (const int node : skeleton.Between(skeleton.CommonAncestor(girdle, head), head)) {
+    const bool above_spine = std::ranges::none_of(
+        kSpineBones, [&](Bone bone) { return skeleton.IsAtOrAbove(node, map[bone]); });
+    if (above_spine &&
+        skeleton.IsAncestor(map[Bone::kHips], node) ==
+            skeleton.IsAncestor(map[Bone::kHips], head) &&
+        AreApart(figure, node, head) &&
+        glm::dot(skeleton.Position(node) - skeleton.Position(girdle), up) >= 0) {
+      return node;
+    }
+  }
+  // 3ds Max's Biped hangs the clavicles from the neck.
+  const float over_arms =
+      glm::dot(skeleton.Position(girdle) - skeleton.Position(map[Bone::kUpperArmL]), up);
+  const bool girdle_is_neck = skeleton.IsAncestor(girdle, head) &&
+                              over_arms * figure.metres_per_unit > kShortestLink &&
+                              !skeleton.Between(map[Bone::kHips], girdle).empty();
+  return girdle_is_neck ? girdle : kNoNode;
+}
+
+// The nodes from above the hips to below the neck that are, or could be, bones of the spine.
+std::vector<int> SpineCandidates(const Figure& figure, const BoneMap& map) {
+  const Skeleton& skeleton = figure.skeleton;
+  const int top = map.Has(Bone::kNeck) ? map[Bone::kNeck] : map[Bone::kHead];
+  const std::vector<int> path =
+      skeleton.Between(skeleton.CommonAncestor(map[Bone::kHips], top), top);
+  std::vector<int> candidates;
+  int below = map[Bone::kHips];
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    const int node = path[i];
+    const bool has_flesh = figure.flesh[node].vertices > 0;
+    const bool stands_alone =
+        (has_flesh || AreApart(figure, node, i + 1 < path.size() ? path[i + 1] : top)) &&
+        (AreApart(figure, node, below) || (has_flesh && candidates.empty()));
+    if (!map.BoneAt(node) && (!stands_alone || IsControlName(figure.names[node]))) continue;
+    candidates.push_back(node);
+    below = node;
+  }
+  return candidates;
+}
+
+// Fills the spine from the bottom. What a name found may move along it; the user's choice stays.
+void MapSpine(const Figure& figure, BoneTier tier, BoneMap& map) {
+  std::vector<int> nodes = SpineCandidates(figure, map);
+  std::vector<int> named;
+  for (const Bone bone : kSpineBones) {
+    if (!map.Has(bone)) continue;
+    if (map.Tier(bone) < BoneTier::kPreset || std::ranges::count(nodes, map[bone]) == 0) return;
+    named.push_back(map[bone]);
+  }
+  // In a long spine, the usual names are those of its lowest bones.
+  if (named.size() == kSpineBones.size() &&
+      nodes.end() - std::ranges::find(nodes, named.back()) < 3) {
+    return;
+  }
+  if (named.size() == 2) {
+    if (!map.Has(Bone::kSpine) && named.front() != nodes.front()) {
+      named.insert(named.begin(), nodes.front());
+    } else if (named.back() != nodes.back()) {
+      named.push_back(nodes.back());
+    }
+    nodes = named;
+  } else if (nodes.size() > kSpineBones.size()) {
+    nodes = {nodes.front(), nodes[nodes.size() / 2], nodes.back()};
+  }
+  const BoneMap before = map;
+  for (const Bone bone : kSpineBones) map.Drop(bone);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const std::optional<Bone> was = before.BoneAt(nodes[i]);
+    map.Offer(kSpineBones[i], nodes[i], was ? before.Tier(*was) : tier);
+  }
+}
+
+int FindClavicle(const Figure& figure, int girdle, int upper_arm) {
+  int found = kNoNode;
+  for (const int node : figure.skeleton.Between(girdle, upper_arm)) {
+    if (!AreApart(figure, node, upper_arm) || IsControlName(figure.names[node])) continue;
+    if (figure.flesh[node].vertices > 0) return node;
+    if (found == kNoNode || !AreApart(figure, found, girdle)) found = node;
+  }
+  return found;
+}
+
+int FindToe(const Figure& figure, const BoneMap& map, Side side, const Vec3& up) {
+  const Skeleton& skeleton = figure.skeleton;
+  const int foot = map(Bone::kFootL, side);
+  if (foot == kNoNode) return kNoNode;
+  const float shin = skeleton.Distance(map(Bone::kLowerLegL, side), foot);
+  int found = kNoNode;
+  float farthest = 0.05F * shin;
+  for (const int node : skeleton.Subtree(foot).subspan(1)) {
+    // A helper on the ankle may come between.
+    if (skeleton.Distance(skeleton.Parent(node), foot) > 0.05F * shin) continue;
+    if (!figure.IsLiving(node) || figure.IsTip(node)) continue;
+    const Vec3 offset = skeleton.Position(node) - skeleton.Position(foot);
+    const float level = glm::length(Perpendicular(offset, up));
+    if (level <= farthest || glm::dot(offset, up) > 0.3F * level) continue;
+    if (figure.names[node].HasWord("heel")) continue;
+    found = node;
+    farthest = level;
+  }
+  return found;
+}
+
+}  // namespace
+
+void MapLinksByTopology(const Figure& figure, BoneTier tier, BoneMap& map) {
+  const Vec3 up = FindCharacterAxes(figure.skeleton, map).up;
+  const int girdle = figure.skeleton.CommonAncestor(map[Bone::kUpperArmL], map[Bone::kUpperArmR]);
+  if (girdle != kNoNode) map.Offer(Bone::kNeck, FindNeck(figure, map, girdle, up), tier);
+  MapSpine(figure, tier, map);
+  for (const Side side : kSides) {
+    if (girdle != kNoNode) {
+      map.Offer(OnSide(Bone::kShoulderL, side),
+                FindClavicle(figure, girdle, map(Bone::kUpperArmL, side)), tier);
+    }
+    map.Offer(OnSide(Bone::kToeL, side), FindToe(figure, map, side, up), tier);
+  }
+}
+
+}  // namespace sinew

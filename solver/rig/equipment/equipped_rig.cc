@@ -1,0 +1,118 @@
+#include "solver/rig/equipment/equipped_rig.h"
+
+#include "solver/math/segments.h"
+#include "solver/rig/shape/curled_hand.h"
+
+namespace sinew {
+namespace {
+
+// Nearer to the shoulder than this, flesh gives way.
+constexpr float kLeastBuriedShare = 0.65F;
+
+Mount MountOf(const Item& item, std::string_view grip_name, const Socket& socket) {
+  Mount mount{.bone = socket.bone, .bone_from_socket = socket.bone_from_socket};
+  if (const Grip* grip = FindGrip(item, grip_name, socket.name)) {
+    const Transform item_from_grip{grip->item_from_grip.position,
+                                   Unit(grip->item_from_grip.orientation)};
+    mount.socket_from_item = Transform{{0, 0, grip->radius}} * Inverse(item_from_grip);
+    mount.handle_radius = grip->radius;
+    mount.handle_length = grip->length;
+  }
+  return mount;
+}
+
+Held HeldOf(const EquippedItem& equipped, const Mount& mount, const Socket& other_hand) {
+  Held held{.mount = mount,
+            .keeps_aim = equipped.item.disable_avoidance,
+            .second_hand = equipped.second_hand};
+  for (const Capsule& capsule : equipped.item.capsules) {
+    held.capsules.push_back(Placed(mount.socket_from_item, capsule));
+  }
+  if (held.second_hand)
+    held.second_mount = MountOf(equipped.item, held.second_hand->grip, other_hand);
+  return held;
+}
+
+// How much of an upper arm is inside the trunk or the head even in the T-pose.
+float BuriedShare(Side side, const Humanoid& humanoid, const PerPart<Capsule>& capsules) {
+  const Vec3 shoulder = humanoid.position[OnSide(Bone::kUpperArmL, side)];
+  const Vec3 elbow = humanoid.position[OnSide(Bone::kForearmL, side)];
+  // The capsule is sized at the elbow, and a shoulder is thicker.
+  const float radius = 1.9F * capsules[OnSide(BodyPart::kUpperArmL, side)].radius;
+  constexpr int kSteps = 8;
+  for (int step = 0; step < kSteps; ++step) {
+    const float share = Lerp(kLeastBuriedShare, 1, static_cast<float>(step) / kSteps);
+    const Capsule rest{Lerp(shoulder, elbow, share), elbow, radius};
+    const auto trunk = std::span(capsules.values).first(static_cast<int>(BodyPart::kThighL));
+    if (std::ranges::all_of(trunk, [&](const Capsule& part) { return Gap(rest, part) > 0; })) {
+      return share;
+    }
+  }
+  return 1;
+}
+
+Capsule RelaxedFingertips(const HandShape& hand) {
+  const HandPose relaxed = CurledHand(hand, 0, 0);
+  const auto tip = [&](Finger which, const Quat& base) {
+    const FingerShape& finger = hand.fingers[static_cast<int>(which)];
+    Vec3 place = finger.joints[0];
+    float angle = 0;
+    for (int joint = 0; joint < kJointsPerFinger; ++joint) {
+      angle += relaxed.flexion[static_cast<int>(which)][joint];
+      place += base * glm::angleAxis(angle, finger.hinge) *
+               (finger.joints[joint + 1] - finger.joints[joint]);
+    }
+    return place;
+  };
+  return {tip(Finger::kThumb, relaxed.thumb_base), tip(Finger::kMiddle, kNoRotation),
+          hand.fingers[0].radius};
+}
+
+ArmGirth GirthOf(Side side, const Humanoid& humanoid, const PerPart<Capsule>& capsules) {
+  const Vec3 elbow = humanoid.position[OnSide(Bone::kForearmL, side)];
+  const auto around_bone = [&](const Capsule& capsule) {
+    const Vec3 middle = Lerp(capsule.start, capsule.end, 0.5F) - elbow;
+    return capsule.radius + Length(Perpendicular(middle, {1, 0, 0}));
+  };
+  const Capsule& forearm = capsules[OnSide(BodyPart::kForearmL, side)];
+  const float reach = std::max(Length(forearm.start - elbow), Length(forearm.end - elbow));
+  const float length = Length(humanoid.position[OnSide(Bone::kHandL, side)] - elbow);
+  return {around_bone(capsules[OnSide(BodyPart::kUpperArmL, side)]), around_bone(forearm),
+          BuriedShare(side, humanoid, capsules), std::min(reach / std::max(length, 1e-3F), 1.0F)};
+}
+
+}  // namespace
+
+Outfit::Outfit(const Humanoid& humanoid, const Shape& shape, const Equipment& equipment)
+    : carriers(shape.carriers), sockets(shape.sockets.begin(), shape.sockets.end()) {
+  for (const auto& [part, capsule] : shape.capsules.values) capsules[part] = capsule;
+  for (const auto& [part, capsule] : equipment.capsules) capsules[part] = capsule;
+  is_guessed = shape.is_guessed && equipment.capsules.empty();
+  for (const Side side : kSides) {
+    arms[side] = GirthOf(side, humanoid, capsules);
+    if (!shape.is_guessed && humanoid.present[FingerBone(side, Finger::kThumb, 0)] &&
+        capsules[OnSide(BodyPart::kHandL, side)].radius > 0) {
+      fingertips[side] = RelaxedFingertips(shape.hands[side]);
+    }
+  }
+  for (int part = 0; part < kBodyPartCount; ++part) {
+    capsules.values[part] =
+        Placed({-humanoid.position[carriers.values[part]]}, capsules.values[part]);
+  }
+
+  for (Socket own : equipment.sockets) {
+    own.bone_from_socket.orientation = Unit(own.bone_from_socket.orientation);
+    const auto same = std::ranges::find(sockets, own.name, &Socket::name);
+    (same == sockets.end() ? sockets.emplace_back() : *same) = std::move(own);
+  }
+  for (const EquippedItem& equipped : equipment.items) {
+    const Socket& socket = *std::ranges::find(sockets, equipped.slot, &Socket::name);
+    mounts.push_back(MountOf(equipped.item, equipped.grip, socket));
+    for (const Side side : kSides) {
+      if (equipped.slot != kStandardSlots[side]) continue;
+      held[side] = HeldOf(equipped, mounts.back(), sockets[1 - side]);
+    }
+  }
+}
+
+}  // namespace sinew

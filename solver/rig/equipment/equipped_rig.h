@@ -1,0 +1,64 @@
+#ifndef SINEW_SOLVER_RIG_EQUIPMENT_EQUIPPED_RIG_H_
+#define SINEW_SOLVER_RIG_EQUIPMENT_EQUIPPED_RIG_H_
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "sinew/equipment.h"
+#include "solver/rig/shape/shape.h"
+
+namespace sinew {
+
+// An item in its socket. Sockets grow with the avatar and items do not, so the two stay apart
+// until a frame's scale is known.
+struct Mount {
+  // From the bone's joint to a frame that is given from the socket, in the rig's metres.
+  Transform BoneFrom(const Transform& socket_from_frame, float scale) const {
+    return bone_from_socket *
+           Transform{socket_from_frame.position * (1 / scale), socket_from_frame.orientation};
+  }
+
+  Bone bone = Bone::kHips;
+  Transform bone_from_socket;
+  Transform socket_from_item;
+  float handle_radius = 0;
+  float handle_length = 0;
+};
+
+// The item in one hand.
+struct Held {
+  Mount mount;
+  std::vector<Capsule> capsules;  // From the socket.
+  bool keeps_aim = false;
+  std::optional<SecondHand> second_hand;
+  Mount second_mount;  // How the item sits in the other hand, if there is a second one.
+};
+
+// An arm's capsules, as they lie on its bones however those roll.
+struct ArmGirth {
+  float upper = 0;  // Radii.
+  float lower = 0;
+  float buried_share = 0;   // Of the upper arm: it starts inside the shoulder, and is not tested.
+  float forearm_share = 1;  // Of the way to the wrist.
+};
+
+// An avatar's equipment on its rig, with every name looked up.
+struct Outfit {
+  // `equipment` must be valid.
+  Outfit(const Humanoid& humanoid, const Shape& shape, const Equipment& equipment);
+
+  PerPart<Capsule> capsules;  // Each from the joint of its carrier.
+  PerPart<Bone> carriers;
+  std::array<ArmGirth, 2> arms;
+  // From the wrist: between the tips of a relaxed thumb and middle finger, which leave its capsule.
+  std::array<Capsule, 2> fingertips;
+  bool is_guessed = false;  // No mesh and no user has said how large the body is.
+  std::vector<Socket> sockets;
+  std::vector<Mount> mounts;  // One for each item.
+  std::array<std::optional<Held>, 2> held;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_RIG_EQUIPMENT_EQUIPPED_RIG_H_

@@ -1,0 +1,36 @@
+#ifndef SINEW_SOLVER_STAGES_ARMS_HOLDING_H_
+#define SINEW_SOLVER_STAGES_ARMS_HOLDING_H_
+
+// Between the game's world and the hands: goals for items, surfaces to grasp, and where items went.
+
+#include <optional>
+
+#include "sinew/pose.h"
+#include "sinew/tracking.h"
+#include "solver/frame/placement.h"
+#include "solver/rig/equipment/equipped_rig.h"
+
+namespace sinew {
+
+// As FindBadField, for item goals and grasps.
+const char* FindBadHolding(const GameState& game);
+
+// World from wrist, with OpenXR's wrist axes, for a hand whose item is at `world_from_item`.
+Transform WristForItem(Side side, const Mount& mount, const Transform& world_from_item,
+                       float scale);
+
+// What a hand closes on, as GraspingHand takes it: the game's surfaces, else the handle. Either
+// may be null.
+std::optional<Grasp> GraspOf(const Grasp* asked, const Mount* handle, const Transform& hand,
+                             const Placement& placement);
+
+// World from socket, given a body whose positions are up to date as far as BodyPose promises.
+Transform PlaceSocket(Bone bone, const Transform& bone_from_socket, const Humanoid& humanoid,
+                      const BodyPose& body, const Placement& placement);
+
+void WriteItems(const Outfit& outfit, const Humanoid& humanoid, const BodyPose& body,
+                const Placement& placement, Pose& pose);
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_STAGES_ARMS_HOLDING_H_

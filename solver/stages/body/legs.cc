@@ -1,0 +1,214 @@
+#include "solver/stages/body/legs.h"
+
+#include "solver/frame/two_bone.h"
+
+namespace sinew {
+namespace {
+
+constexpr float kMostHeelLift = Degrees(55);
+constexpr float kKneeRadius = 0.06F;   // In leg lengths.
+constexpr float kFastestKneeTurn = 7;  // Radians a second.
+constexpr float kGreatestKneeAcceleration = 120;
+
+// How much of a leg's length to use. Near full stretch a knee snaps for a small move of the foot,
+// so the foot gives first: a little if it is planted, and more in the air.
+float EasedReach(float distance, const Limb& leg, float freedom) {
+  return SoftLimit(distance, Lerp(0.982F, 0.95F, freedom) * leg.length(), 0.9995F * leg.length());
+}
+
+// The foot's turn, pitched about the toe to bring the ankle `strain` nearer along `reach`.
+Quat RollOverToe(const Foothold& hold, const Vec3& lever, const Vec3& reach, float strain) {
+  const float distance = Length(reach);
+  const Vec3 axis = -AxisX(hold.turn);
+  const float gain = std::max(0.0F, glm::dot(glm::cross(axis, lever), reach) / distance);
+  const float angle = strain * gain / (Square(gain) + 0.02F * glm::dot(lever, lever) + 1e-9F);
+  return SmallTurn(axis * SoftLimit(angle, 0.5F * kMostHeelLift, kMostHeelLift)) * hold.turn;
+}
+
+// Raises an ankle until neither heel nor toe is under the ground.
+float Clearance(const Transform& foot, Side side, const Ground& ground, const Proportions& rig) {
+  const Vec3 toe_from_ankle = foot.orientation * rig.offset[OnSide(Bone::kToeL, side)];
+  // The ground's height is given at the toe, and a slope puts the heel above or below that.
+  const float slope = glm::dot(Level(toe_from_ankle), ground.normal) / ground.normal.y;
+  const float upright = Clamp(glm::dot(AxisY(foot.orientation), ground.normal), 0.5F, 1);
+  const float lowest =
+      std::max(rig.toes[side].y - toe_from_ankle.y, rig.ankles[side].y * upright + slope);
+  return ground.height + lowest - foot.position.y;
+}
+
+// The knee's hinge lies between the pelvis's and the foot's sideways axes, so it goes over the
+// toes however the body lies.
+Vec3 KneePole(Side side, const LimbCircle& circle, const Quat& foot, Vec3 nudge,
+              const Targets& targets, const BodyPose& body) {
+  const Quat& pelvis = body.turn[Bone::kHips];
+  const Vec3 hinge = AxisX(pelvis) * 0.6F + AxisX(foot) * 0.45F;
+  // A leg that lies along the hinge has its knee up and forward, like a frog's.
+  const Vec3 frog = (AxisY(pelvis) - AxisZ(pelvis)) * (0.6F * Square(glm::dot(hinge, circle.axis)));
+  const Vec3 natural =
+      UnitOr(glm::cross(hinge, circle.axis) + Perpendicular(frog, circle.axis), -AxisZ(pelvis));
+
+  if (const Target& tracker = targets.tracker(Tracker::kLeftKnee, side); tracker.present()) {
+    const Vec3 seen = (tracker.pose().position - circle.root) * (20 / circle.distance);
+    nudge = Lerp(nudge, seen, Square(tracker.weight()));
+  }
+  const Vec3 sideways = glm::cross(natural, circle.axis);
+  const float ahead = std::max(1 + glm::dot(nudge, natural), 0.5F);
+  const float aside = Clamp(glm::dot(nudge, sideways) / ahead, -2.2F, 2.2F);
+  return UnitOr(Perpendicular(natural + sideways * aside, circle.axis), natural);
+}
+
+// A foot cannot come nearer to its hip than a folded leg allows, so it passes outside a low one.
+Vec3 BesideHip(Side side, const Vec3& ankle, const Vec3& hip, const Limb& leg, const Quat& pelvis) {
+  const Vec3 reach = ankle - hip;
+  const float crowding = Square(0.34F * leg.length()) - glm::dot(reach, reach);
+  if (crowding <= 0) return ankle;
+  const float push = 0.16F * leg.length() * Ramp(crowding, 0, Square(0.34F * leg.length()));
+  return ankle + Level(AxisX(pelvis)) * (Outward(side) * push);
+}
+
+// Keeps a knee out of the ground, as in kneeling: the thigh swings up, and the foot is drawn along
+// the floor. A leg that would then bend backwards lies straight. Returns the new ankle.
+Vec3 Kneel(const Limb& leg, float lowest, const Vec3& outward, const LimbCircle& circle,
+           Vec3& pole) {
+  const Vec3 hip = circle.root;
+  const Vec3 knee = circle.Middle(pole);
+  const float drop = Clamp(hip.y - lowest, -leg.upper, leg.upper);
+  // A thigh that points straight down could swing any way, so it gives gradually, and outward.
+  const Vec3 spread = Level(knee - hip + outward * (2 * (lowest - knee.y)));
+  const float out =
+      std::min(std::sqrt(Square(leg.upper) - Square(drop)), Length(spread) + 2 * (lowest - knee.y));
+  const Vec3 raised = hip + UnitOr(spread, outward) * out - kUp * drop;
+  const float rise = Clamp(circle.end().y - raised.y, -leg.lower, leg.lower);
+  const Vec3 shin = UnitOr(Level(circle.end() - knee), Vec3(0));
+  const Vec3 ankle = raised + shin * std::sqrt(Square(leg.lower) - Square(rise)) + kUp * rise;
+
+  const Vec3 axis = UnitOr(ankle - hip, circle.axis);
+  const Vec3 before = UnitOr(Perpendicular(Swing(circle.axis, axis) * pole, axis), pole);
+  const Vec3 bend = Perpendicular(raised - hip, axis);
+  const float backwards =
+      std::min(0.0F, glm::dot(bend, before)) * Ramp(Length(ankle - hip) / leg.length(), 0.5F, 0.8F);
+  pole = UnitOr(bend + before * (0.05F * leg.upper - backwards), before);
+  const float straighten = Ramp(backwards, 0, -0.1F * leg.upper);
+  return Lerp(ankle, hip + axis * leg.length(), straighten);
+}
+
+// Swivels a knee that is under `lowest` up to it, on the side where it is.
+Vec3 SwivelKneeUp(const LimbCircle& circle, float lowest, const Vec3& pole) {
+  if (circle.Middle(pole).y >= lowest) return pole;
+  const Vec3 rising = Perpendicular(kUp, circle.axis);
+  const float span = Length(rising) * circle.radius;
+  // A leg that is nearly straight or upright would have to swivel far to gain little.
+  lowest -= 0.1F * circle.distance * Ramp(span / circle.distance, 0.12F, 0.02F);
+  if (span < 1e-4F || circle.Middle(pole).y >= lowest) return pole;
+  const Vec3 top = UnitOr(rising, pole);
+  const Vec3 across = glm::cross(circle.axis, top);
+  const float up = Clamp((lowest - circle.centre().y) / span, -1, 0.7F);
+  const Vec3 clear =
+      top * up + across * std::copysign(std::sqrt(1 - Square(up)), glm::dot(pole, across));
+  // At the bottom of its circle a knee must go far to rise at all, so it goes by degrees.
+  const float depth = lowest - circle.Middle(pole).y;
+  return UnitOr(pole + NoLongerThan(clear - pole, 2 * depth / circle.radius), pole);
+}
+
+// The ankle's place and the foot's turn.
+Transform PlaceFoot(Side side, const Foothold& hold, const Vec3& hip, const Targets& targets,
+                    const Proportions& rig, const BodyPose& body) {
+  const Limb& leg = rig.legs[side];
+  const Vec3& toe_from_ankle = rig.offset[OnSide(Bone::kToeL, side)];
+  const Vec3 lever = -(hold.turn * toe_from_ankle);
+  const Vec3 reach = hip - (hold.toe + lever);
+  const float distance = Length(reach);
+  const float eased = EasedReach(distance, leg, hold.freedom);
+  Transform foot{hold.toe + lever, hold.turn};
+  if (eased < distance) {
+    foot.orientation =
+        RollOverToe(hold, lever, reach, (distance - eased) * (1 - 0.7F * hold.freedom));
+    foot.position = hip + NoLongerThan(hold.toe - foot.orientation * toe_from_ankle - hip, eased);
+  }
+  foot.position = BesideHip(side, foot.position, hip, leg, body.turn[Bone::kHips]);
+  const Target& tracker = targets.tracker(Tracker::kLeftFoot, side);
+  if (tracker.present()) {
+    const Vec3 ankle = tracker.pose() * (kUp * targets.fit.ankle_lifts[side]);
+    foot = Blend(foot, {ankle, tracker.pose().orientation}, tracker.weight());
+  }
+  const float tolerance = 0.012F * leg.length() * tracker.weight();
+  foot.position.y += std::max(0.0F, Clearance(foot, side, targets.ground[side], rig) - tolerance);
+  if (tracker.present() && targets.fit.trunk_length > 0) {
+    // These legs are not the wearer's, so they can reach full stretch when the wearer's do not.
+    const Vec3 span = foot.position - hip;
+    const Vec3 nearer = hip + NoLongerThan(span, EasedReach(Length(span), leg, 0));
+    foot.position = Lerp(foot.position, nearer, tracker.weight());
+  }
+  return foot;
+}
+
+}  // namespace
+
+void Leg::Follow(const Vec3& pole, const Vec3& kneeling, float seconds, float agility,
+                 float length) {
+  if (pole_ == Vec3(0)) {
+    pole_ = pole;
+    kneeling_ = kneeling;
+  }
+  pole_lag_ = pole_ - pole +
+              pole_inertia_.Step(pole - pole_, seconds, kFastestKneeTurn * agility,
+                                 kGreatestKneeAcceleration * agility);
+  kneeling_ += kneeling_inertia_.Step(kneeling - kneeling_, seconds, 3 * length, 40 * length);
+}
+
+void Leg::Apply(const Carry& carry) {
+  for (Vec3* direction :
+       {&pole_, &pole_inertia_.velocity, &kneeling_, &kneeling_inertia_.velocity}) {
+    *direction = carry.Direction(*direction);
+  }
+}
+
+void Leg::Solve(const Goal& goal, std::optional<float> seconds, const Targets& targets,
+                const Proportions& rig, BodyPose& body) {
+  const Side side = goal.side;
+  const Limb& leg = rig.legs[side];
+  const Ground& ground = targets.ground[side];
+  const Vec3& toe_from_ankle = rig.offset[OnSide(Bone::kToeL, side)];
+  const Vec3 hip = body.position[Bone::kHips] +
+                   body.turn[Bone::kHips] * rig.offset[OnSide(Bone::kUpperLegL, side)];
+  const Transform foot = PlaceFoot(side, goal.hold, hip, targets, rig, body);
+
+  LimbCircle circle(leg, hip, foot.position);
+  Vec3 pole = KneePole(side, circle, foot.orientation, goal.knee, targets, body);
+  const float tracked = targets.tracker(Tracker::kLeftFoot, side).weight();
+  const float lowest_knee = ground.height + kKneeRadius * leg.length() * (1 - 3 * tracked);
+  Vec3 kneeling{0};
+  if (circle.Middle(pole).y < lowest_knee) {
+    kneeling =
+        Kneel(leg, lowest_knee, AxisX(body.turn[Bone::kHips]) * Outward(side), circle, pole) -
+        foot.position;
+  }
+  if (seconds) Follow(pole, kneeling, *seconds, 1 + 2 * tracked, leg.length());
+  if (glm::dot(kneeling_, kneeling_) > 1e-10F) {
+    circle =
+        LimbCircle(leg, hip, foot.position + Level(kneeling_) + kUp * std::max(0.0F, kneeling_.y));
+  }
+  pole = UnitOr(Perpendicular(pole + pole_lag_, circle.axis), pole);
+  pole_ = pole = SwivelKneeUp(circle, lowest_knee - 0.6F * kKneeRadius * leg.length(), pole);
+
+  const UpperBoneAxes axes(circle, leg, pole);
+  const Quat thigh = FromAxes(glm::cross(axes.along, axes.outer), -axes.along, -axes.outer);
+  const Quat shin = thigh * Quat(axes.cos_half_flexion, -axes.sin_half_flexion, 0, 0);
+  const Vec3 toe = circle.end() + foot.orientation * toe_from_ankle;
+
+  // Toes on the ground stay flat while the heel rises.
+  const float pitch = glm::dot(AxisZ(foot.orientation), ground.normal);
+  const float grounded = Ramp(toe.y - ground.height - rig.toes[side].y, 0.06F * leg.length(), 0);
+  const float toe_bend = Clamp(pitch, 0, 0.85F) * grounded;
+
+  body.turn[OnSide(Bone::kUpperLegL, side)] = thigh;
+  body.turn[OnSide(Bone::kLowerLegL, side)] = shin;
+  body.turn[OnSide(Bone::kFootL, side)] = foot.orientation;
+  body.turn[OnSide(Bone::kToeL, side)] = foot.orientation * SmallTurn({toe_bend, 0, 0});
+  body.position[OnSide(Bone::kUpperLegL, side)] = hip;
+  body.position[OnSide(Bone::kLowerLegL, side)] = circle.Middle(pole);
+  body.position[OnSide(Bone::kFootL, side)] = circle.end();
+  body.position[OnSide(Bone::kToeL, side)] = toe;
+}
+
+}  // namespace sinew

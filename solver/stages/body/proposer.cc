@@ -1,0 +1,79 @@
+#include "solver/stages/body/proposer.h"
+
+namespace sinew {
+namespace {
+
+constexpr float kChangeOverSeconds = 0.5F;
+
+PriorDevices DevicesOf(const Targets& targets, const Proportions& rig) {
+  const float floor = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
+  const auto device = [&](const Transform& pose, float weight) {
+    return PriorDevice{{(pose.position - kUp * floor) * (1 / rig.eye_height), pose.orientation},
+                       weight};
+  };
+  const auto of = [&](const Target& target) { return device(target.pose(), target.weight()); };
+  // No arm reaches much past half the eye height, so a hand beyond that says nothing of the body.
+  const auto hand = [&](const Target& target) {
+    const float distance = Length(target.pose().position - targets.eyes.position) / rig.eye_height;
+    return device(target.pose(), target.weight() * Ramp(distance, 0.72F, 0.56F));
+  };
+  return {device(targets.eyes, 1),
+          hand(targets.hands[kLeft]),
+          hand(targets.hands[kRight]),
+          of(targets.tracker(Tracker::kHips)),
+          of(targets.tracker(Tracker::kChest)),
+          of(targets.tracker(Tracker::kLeftFoot)),
+          of(targets.tracker(Tracker::kRightFoot))};
+}
+
+void MixUpperBody(const Proposal& other, float share, Proposal& proposal) {
+  proposal.waist = Nlerp(proposal.waist, other.waist, share);
+  proposal.chest = Nlerp(proposal.chest, other.chest, share);
+  proposal.neck = Nlerp(proposal.neck, other.neck, share);
+  proposal.pelvis = Nlerp(proposal.pelvis, other.pelvis, share);
+  for (const Side side : kSides) {
+    proposal.elbows[side] = Lerp(proposal.elbows[side], other.elbows[side], share);
+  }
+  proposal.elbow_doubt = Lerp(proposal.elbow_doubt, other.elbow_doubt, share);
+}
+
+void MixFeet(const Proposal& other, float share, Proposal& proposal) {
+  for (const Side side : kSides) {
+    FootProposal& foot = proposal.feet[side];
+    const FootProposal& wanted = other.feet[side];
+    foot = {Lerp(foot.toe, wanted.toe, share), Nlerp(foot.turn, wanted.turn, share),
+            Lerp(foot.swing, wanted.swing, share), Lerp(foot.knee, wanted.knee, share)};
+  }
+  proposal.steps_itself = Lerp(proposal.steps_itself, 1, share);
+}
+
+}  // namespace
+
+Proposal Proposer::Propose(const Targets& targets, bool use_prior, const Proportions& rig) {
+  Proposal proposal;
+  guess_.Propose(targets, rig, proposal);
+
+  const float wanted = use_prior ? targets.head_weight : 0;
+  const float most = targets.seconds / kChangeOverSeconds;
+  const float before = prior_share_;
+  prior_share_ = before < 0 ? wanted : before + Clamp(wanted - before, -most, most);
+  if (prior_share_ == 0) return proposal;
+  if (before == 0) prior_ = Prior();  // Its memory is of another time.
+
+  const float by_stick = Ramp(Length(targets.locomotion), 0, 0.2F * rig.leg_length);
+  stick_share_ += Clamp(by_stick - stick_share_, -most, 3 * most);
+  const Proposal learned = prior_.Propose(DevicesOf(targets, rig), targets.seconds);
+  const float share = Ramp(prior_share_, 0, 1);
+  MixUpperBody(learned, share, proposal);
+  MixFeet(learned, share * Ramp(stick_share_, 1, 0), proposal);
+  return proposal;
+}
+
+void Proposer::Apply(const Carry& carry, const Proportions& rig) {
+  guess_.Apply(carry);
+  Carry in_eye_heights = carry;
+  in_eye_heights.rigid.position *= 1 / rig.eye_height;
+  prior_.Apply(in_eye_heights);
+}
+
+}  // namespace sinew

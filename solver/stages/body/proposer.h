@@ -1,0 +1,25 @@
+#ifndef SINEW_SOLVER_STAGES_BODY_PROPOSER_H_
+#define SINEW_SOLVER_STAGES_BODY_PROPOSER_H_
+
+#include "solver/stages/body/guess.h"
+#include "solver/stages/prior/prior.h"
+
+namespace sinew {
+
+// Mixes the learned prior with the geometric guess, which takes over where the prior knows nothing:
+// when it is switched off, when tracking is lost, and for legs that walk by stick.
+class Proposer {
+ public:
+  Proposal Propose(const Targets& targets, bool use_prior, const Proportions& rig);
+  void Apply(const Carry& carry, const Proportions& rig);
+
+ private:
+  GeometricGuess guess_;
+  Prior prior_;
+  float prior_share_ = -1;  // Negative before the first frame.
+  float stick_share_ = 0;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_STAGES_BODY_PROPOSER_H_

@@ -1,0 +1,222 @@
+#include "solver/stages/body/trunk.h"
+
+#include <array>
+#include <glm/mat3x3.hpp>
+#include <utility>
+
+#include "solver/stages/arms/shoulders.h"
+
+namespace sinew {
+namespace {
+
+// From the top down; each turns the segment between its joint and the one above.
+constexpr std::array<Bone, 5> kTrunk = {Bone::kNeck, Bone::kUpperChest, Bone::kChest, Bone::kSpine,
+                                        Bone::kHips};
+
+constexpr float kFastestTurn = 9;  // Radians a second.
+constexpr float kGreatestTurnAcceleration = 110;
+// Sines of half of each joint's range.
+constexpr float kHeadOnChest = 0.766F;    // 100 degrees.
+constexpr float kChestOnPelvis = 0.707F;  // 90 degrees.
+
+Bone Above(Bone bone) { return static_cast<Bone>(static_cast<int>(bone) + 1); }
+Bone Below(Bone bone) { return static_cast<Bone>(static_cast<int>(bone) - 1); }
+
+// Works out the joints' places from the head's, after giving absent bones their parents' turns.
+void HangFromHead(const Proportions& rig, BodyPose& body) {
+  for (const Bone bone : {Bone::kSpine, Bone::kChest, Bone::kUpperChest, Bone::kNeck}) {
+    if (!rig.present[bone]) body.turn[bone] = body.turn[Below(bone)];
+  }
+  for (const Bone bone : kTrunk) {
+    body.position[bone] = body.position[Above(bone)] - body.turn[bone] * rig.offset[Above(bone)];
+  }
+  for (const Bone shoulder : {Bone::kShoulderL, Bone::kShoulderR}) {
+    body.position[shoulder] =
+        body.position[Bone::kUpperChest] + body.turn[Bone::kUpperChest] * rig.offset[shoulder];
+  }
+}
+
+// `turn`, brought within a range of `other`.
+Quat WithinRange(const Quat& turn, const Quat& other, float max_half_sine) {
+  if (1 - Square(glm::dot(turn, other)) <= Square(max_half_sine)) return turn;
+  return other * LimitTurn(glm::conjugate(other) * turn, max_half_sine);
+}
+
+Quat Tracked(const Quat& proposed, const Target& tracker) {
+  return tracker.present() ? Nlerp(proposed, tracker.pose().orientation, tracker.weight())
+                           : proposed;
+}
+
+void ChooseTurns(const Targets& targets, const Proposal& proposal, const Proportions& rig,
+                 BodyPose& body) {
+  const Target& hips_tracker = targets.tracker(Tracker::kHips);
+  Quat chest = Tracked(proposal.chest, targets.tracker(Tracker::kChest));
+  Quat pelvis = Tracked(proposal.pelvis, hips_tracker);
+  if (hips_tracker.present()) chest = WithinRange(chest, pelvis, kChestOnPelvis);
+  chest = WithinRange(chest, targets.eyes.orientation, kHeadOnChest);
+  pelvis = WithinRange(pelvis, chest, kChestOnPelvis);
+
+  // Whatever changed pelvis and chest changes the joints beside them by half.
+  Quat waist = proposal.waist;
+  Quat neck = proposal.neck;
+  if (pelvis != proposal.pelvis || chest != proposal.chest) {
+    const Quat chest_change = chest * glm::conjugate(proposal.chest);
+    waist = Nlerp(pelvis * glm::conjugate(proposal.pelvis), chest_change, 0.5F) * waist;
+    neck = Nlerp(kNoRotation, chest_change, 0.5F) * neck;
+  }
+  body.turn[Bone::kHips] = pelvis;
+  Bone bone = Bone::kSpine;
+  for (const float share : rig.spine_share) {
+    body.turn[bone] = share < 0 ? pelvis : Nlerp(waist, chest, share);
+    bone = Above(bone);
+  }
+  body.turn[Bone::kNeck] = neck;
+  body.turn[Bone::kHead] = targets.eyes.orientation;
+}
+
+// The least bending, by damped least squares, that moves the hips by `shift`. `give` is how
+// readily each bone of kTrunk turns.
+void Bend(const Vec3& shift, const std::array<float, 5>& give, const Proportions& rig,
+          BodyPose& body) {
+  // A straight spine cannot shorten to first order; the damping keeps that from blowing up.
+  glm::mat3 stiffness(Square(0.012F * rig.eye_height));
+  std::array<Vec3, 5> levers{};
+  Vec3 carried{0};
+  for (int i = 0; i < 5; ++i) {
+    carried += body.position[kTrunk[i]] - body.position[Above(kTrunk[i])];
+    if (!rig.present[kTrunk[i]]) continue;
+    levers[i] = carried;
+    carried = Vec3(0);
+    stiffness +=
+        (glm::mat3(glm::dot(levers[i], levers[i])) - glm::outerProduct(levers[i], levers[i])) *
+        give[i];
+  }
+  const Vec3 force = glm::inverse(stiffness) * shift;
+  for (int i = 0; i < 5; ++i) {
+    const Vec3 turn = NoLongerThan(glm::cross(levers[i], force) * give[i], 0.7F);
+    body.turn[kTrunk[i]] = SmallTurn(turn) * body.turn[kTrunk[i]];
+  }
+  HangFromHead(rig, body);
+}
+
+// The tracker gives the direction of the hips from the head. Its distance is followed only when
+// nearly right, because the rig's trunk need not be as long as its wearer's.
+void FollowHipsTracker(const Targets& targets, const Proportions& rig, BodyPose& body) {
+  const Target& tracker = targets.tracker(Tracker::kHips);
+  const Vec3 head = body.position[Bone::kHead];
+  Vec3 hips = tracker.pose() * targets.fit.hips_offset;
+  if (targets.fit.trunk_length > 0) {
+    hips = head + UnitOr(hips - head, -kUp) * targets.fit.trunk_length;
+  }
+  const Vec3 wanted = Lerp(body.position[Bone::kHips], hips, tracker.weight());
+  const float length = Length(body.position[Bone::kHips] - head);
+  const float stretch = UnlessFar(Length(wanted - head) - length, 0.04F * rig.eye_height);
+  const Vec3 goal = head + UnitOr(wanted - head, -kUp) * (length + stretch);
+  const float chest = 1 - 0.9F * targets.tracker(Tracker::kChest).weight();
+  const std::array<float, 5> give = {1.5F, chest, chest, 1, 1 - tracker.weight()};
+  for (int pass = 0; pass < 3; ++pass) Bend(goal - body.position[Bone::kHips], give, rig, body);
+}
+
+// Turns neck and chest a little toward hands that are just out of reach. It leaves positions stale.
+void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& body) {
+  const Vec3 neck_lever = body.position[Bone::kNeck] - body.position[Bone::kHead];
+  const float damping = Square(0.05F * rig.eye_height);
+  Vec3 neck_turn{0};
+  Vec3 chest_turn{0};
+  for (const Side side : kSides) {
+    const Target& hand = targets.hands[side];
+    if (!hand.present()) continue;
+    const Vec3 shoulder = body.position[OnSide(Bone::kShoulderL, side)] +
+                          body.turn[Bone::kUpperChest] * rig.offset[OnSide(Bone::kUpperArmL, side)];
+    const Vec3 reach = hand.pose().position - shoulder;
+    const float distance = Length(reach);
+    const float strain = ReachStrain(distance * targets.reach_scale, rig.arms[side]);
+    if (strain <= 0) continue;
+    const Vec3 direction = reach * (1 / distance);
+    const Vec3 by_neck = glm::cross(neck_lever, direction);
+    const Vec3 by_chest = glm::cross(shoulder - body.position[Bone::kNeck], direction);
+    const float share = 0.7F * hand.weight() * UnlessFar(strain, 0.07F * rig.eye_height) /
+                        (glm::dot(by_neck, by_neck) + glm::dot(by_chest, by_chest) + damping);
+    neck_turn += by_neck * share;
+    chest_turn += by_chest * share;
+  }
+  if (chest_turn == Vec3(0)) return;
+  chest_turn *= 1 - targets.tracker(Tracker::kChest).weight();
+  body.turn[Bone::kNeck] = SmallTurn(neck_turn) * body.turn[Bone::kNeck];
+  Bone bone = Bone::kSpine;
+  for (const float share : rig.spine_share) {
+    if (share > 0) body.turn[bone] = SmallTurn(chest_turn * share) * body.turn[bone];
+    bone = Above(bone);
+  }
+}
+
+}  // namespace
+
+void Trunk::Solve(const Targets& targets, const Proposal& proposal, const Proportions& rig,
+                  BodyPose& body) {
+  ChooseTurns(targets, proposal, rig, body);
+  body.position[Bone::kHead] = targets.eyes * -rig.eyes_from_head;
+  HangFromHead(rig, body);
+  LeanIntoReach(targets, rig, body);
+  LimitSpeed(targets, body);
+  HangFromHead(rig, body);
+  if (targets.tracker(Tracker::kHips).present()) FollowHipsTracker(targets, rig, body);
+  KeepHipsAboveGround(targets, rig, body);
+}
+
+// A guess may change its mind at once, as when the head has turned right round; a body cannot.
+void Trunk::LimitSpeed(const Targets& targets, BodyPose& body) {
+  const float agility = 1 + 2 * targets.tracker(Tracker::kHips).weight();
+  for (std::size_t i = 0; i < kTrunk.size(); ++i) {
+    Quat& turn = body.turn[kTrunk[i]];
+    if (started_) {
+      const Quat change = turn * glm::conjugate(turns_[i]);
+      const Vec3 error = Vec3(change.x, change.y, change.z) * std::copysign(2.0F, change.w);
+      const Vec3 step = inertias_[i].Step(error, targets.seconds, kFastestTurn * agility,
+                                          kGreatestTurnAcceleration * agility);
+      turn = Unit(Quat(std::sqrt(std::max(0.0F, 4 - glm::dot(step, step))), step) * turns_[i]);
+    }
+    turns_[i] = turn;
+  }
+}
+
+void Trunk::Apply(const Carry& carry) {
+  swung_out_ = carry.Direction(swung_out_);
+  for (Quat& turn : turns_) turn = carry.Turn(turn);
+  for (Inertia& inertia : inertias_) inertia.velocity = carry.Direction(inertia.velocity);
+}
+
+// Swings the hips out from under a low head. Any direction would do, so the swing is remembered
+// and changes at a bounded speed.
+void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& rig, BodyPose& body) {
+  const float ground = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
+  const float hips_over_thighs = std::max(0.0F, -rig.offset[Bone::kUpperLegL].y);
+  const float lowest = ground + 0.1F * rig.leg_length +
+                       hips_over_thighs * std::max(0.0F, AxisY(body.turn[Bone::kHips]).y);
+  const bool first = !std::exchange(started_, true);
+  if (body.position[Bone::kHips].y >= lowest && swung_out_ == Vec3(0)) return;
+
+  const Vec3 head = body.position[Bone::kHead];
+  const float length = std::max(Length(body.position[Bone::kHips] - head), 1e-6F);
+  const Vec3 trunk = UnitOr(body.position[Bone::kHips] - head, -kUp);
+  Vec3 wanted{0};
+  if (body.position[Bone::kHips].y < lowest && trunk.y < 0) {
+    const float rise = Clamp((lowest - head.y) / length, -1, 0);
+    const Vec3 behind = AxisZ(body.turn[Bone::kHips]) * 0.05F;
+    const Vec3 away = UnitOr(Level(trunk + behind) + swung_out_ * 0.5F, Vec3(0, 0, 1));
+    wanted = away * std::sqrt(1 - Square(rise)) + kUp * rise - trunk;
+  }
+  const Vec3 change = (wanted - swung_out_) * Approach(targets.seconds / 0.03F);
+  swung_out_ = first ? wanted : swung_out_ + NoLongerThan(change, 2.5F * targets.seconds);
+  if (wanted == Vec3(0) && Length(swung_out_) < 1e-4F) swung_out_ = Vec3(0);
+
+  const Quat swing = Swing(trunk, UnitOr(trunk + swung_out_, trunk));
+  for (const Bone bone : kTrunk) body.turn[bone] = swing * body.turn[bone];
+  HangFromHead(rig, body);
+}
+
+void ShiftHips(const Vec3& shift, const Proportions& rig, BodyPose& body) {
+  Bend(shift, {1.5F, 1, 1, 1, 1}, rig, body);
+}
+
+}  // namespace sinew

@@ -1,0 +1,101 @@
+#include "solver/stages/fingers/fingers.h"
+
+#include "solver/math/rotation.h"
+
+namespace sinew {
+namespace {
+
+constexpr float kFastestFinger = 18;   // Radians a second.
+constexpr float kSameSurface = 5e-5F;  // Metres.
+
+bool IsSameGrasp(const Grasp& a, const Grasp& b) {
+  const auto same = [](const auto& first, const auto& second) {
+    const auto* one = std::get_if<Capsule>(&first);
+    const auto* other = std::get_if<Capsule>(&second);
+    if (one == nullptr || other == nullptr) return first.index() == 0 && second.index() == 0;
+    return Length(one->start - other->start) + Length(one->end - other->end) +
+               std::abs(one->radius - other->radius) <
+           kSameSurface;
+  };
+  return a.fingers == b.fingers && a.thumb == b.thumb &&
+         std::ranges::equal(a.surfaces, b.surfaces, same);
+}
+
+// A controller's value that is not a number counts as released.
+float Pressure(const std::optional<float>& value) {
+  return value && *value > 0 ? std::min(*value, 1.0F) : 0;
+}
+
+void MoveToward(const HandPose& wanted, float most, HandPose& pose) {
+  const auto move = [most](float to, float& angle) {
+    angle = Clamp(to, angle - most, angle + most);
+  };
+  for (int finger = 0; finger < kFingerCount; ++finger) {
+    move(wanted.spread[finger], pose.spread[finger]);
+    for (int joint = 0; joint < kJointsPerFinger; ++joint) {
+      move(wanted.flexion[finger][joint], pose.flexion[finger][joint]);
+    }
+  }
+  const Quat left = wanted.thumb_base * glm::conjugate(pose.thumb_base);
+  const Quat step = LimitTurn(left, std::min(most / 4, 1.0F));
+  pose.thumb_base = step == left ? wanted.thumb_base : Unit(step * pose.thumb_base);
+}
+
+}  // namespace
+
+const HandPose& Fingers::Wanted(Side side, const HandShape& hand, const FingerCues& cues) {
+  if (cues.grasp != nullptr) {
+    curl_.reset();
+    if (grasp_ && IsSameGrasp(*grasp_, *cues.grasp)) return wanted_;
+    grasp_ = *cues.grasp;
+    return wanted_ = GraspingHand(hand, *cues.grasp);
+  }
+  grasp_.reset();
+  std::array<float, 2> curl{};
+  if (const HandTracking* tracking = cues.tracking) {
+    if (const auto tracked =
+            tracking->joints ? TrackedHand(side, hand, *tracking->joints) : std::nullopt) {
+      curl_.reset();
+      return wanted_ = *tracked;
+    }
+    curl = {Pressure(tracking->trigger), Pressure(tracking->squeeze)};
+  }
+  if (curl_ == curl) return wanted_;
+  curl_ = curl;
+  return wanted_ = CurledHand(hand, curl[0], curl[1]);
+}
+
+void Fingers::TurnBones(const HandShape& hand) {
+  for (int finger = 0; finger < kFingerCount; ++finger) {
+    const Quat base = finger == 0 ? shown_.thumb_base : SmallTurn(kUp * shown_.spread[finger]);
+    float angle = 0;
+    for (int joint = 0; joint < kJointsPerFinger; ++joint) {
+      angle += shown_.flexion[finger][joint];
+      turns_[finger * kJointsPerFinger + joint] =
+          base * glm::angleAxis(angle, hand.fingers[finger].hinge);
+    }
+  }
+}
+
+void Fingers::Solve(Side side, const HandShape& hand, const FingerCues& cues, float seconds,
+                    BodyPose& body) {
+  const HandPose& wanted = Wanted(side, hand, cues);
+  if (!started_ || shown_ != wanted) {
+    if (!started_) shown_ = wanted;
+    started_ = true;
+    MoveToward(wanted, kFastestFinger * seconds, shown_);
+    TurnBones(hand);
+  }
+  // Multiplying by one quaternion is linear, which lets the compiler use vector registers.
+  const Quat q = body.turn[OnSide(Bone::kHandL, side)];
+  const Quat by_x(-q.x, q.w, q.z, -q.y);
+  const Quat by_y(-q.y, -q.z, q.w, q.x);
+  const Quat by_z(-q.z, q.y, -q.x, q.w);
+  auto bone = static_cast<std::size_t>(OnSide(Bone::kThumb1L, side));
+  for (const Quat& turn : turns_) {
+    body.turn.values[bone] = (q * turn.w + by_x * turn.x) + (by_y * turn.y + by_z * turn.z);
+    bone += 2;
+  }
+}
+
+}  // namespace sinew

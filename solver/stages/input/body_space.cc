@@ -1,0 +1,232 @@
+#include "solver/stages/input/body_space.h"
+
+namespace sinew {
+namespace {
+
+// Longer gaps are treated as this long: the body resumes from where it was, and does not lurch.
+constexpr float kLongestStep = 0.1F;
+constexpr float kFastestGroundChange = 2.5F;  // Metres a second; a stair's edge is not a jump.
+constexpr float kSteepestGround = 0.6F;       // The least y of its normal.
+
+bool IsTeleport(const Transform& before, const Transform& after) {
+  return Length(after.position - before.position) > 2 ||
+         std::abs(glm::dot(after.orientation, before.orientation)) < 0.995F;
+}
+
+// The joint's pose in the tracking space, from the tracker that calibration found there.
+std::optional<Transform> WornAt(int role, const Sources& sources, const Calibration& calibration) {
+  if (const auto& mount = calibration.trackers[role]) {
+    const auto& device = sources.trackers[static_cast<int>(mount->reported_as)];
+    return device ? std::optional(*device * mount->tracker_from_joint) : std::nullopt;
+  }
+  if (!sources.trackers[role]) return std::nullopt;
+  for (const auto& mount : calibration.trackers) {
+    if (mount && static_cast<int>(mount->reported_as) == role) return std::nullopt;
+  }
+  return sources.trackers[role];
+}
+
+// Calibration has its own fit, and an avatar of a fixed size follows its trackers as they are.
+bool FitsTrackers(const AvatarConfig& config) {
+  return !config.settings.scale && !config.settings.seated &&
+         std::ranges::none_of(config.calibration.trackers,
+                              [](const auto& mount) { return mount.has_value(); });
+}
+
+}  // namespace
+
+float BodySpace::ScaleFor(const AvatarConfig& config, const Proportions& rig) const {
+  if (config.settings.scale) return *config.settings.scale;
+  return config.calibration.eye_height.value_or(standing_.eye_height()) / rig.eye_height;
+}
+
+void BodySpace::Restart() {
+  started_ = false;
+  head_seen_ = false;
+}
+
+BodySpace::Change BodySpace::Update(const Frame& frame, const AvatarConfig& config,
+                                    const Proportions& rig) {
+  const float old_scale = scale_;
+  const Transform old_place = world_from_body_;
+  targets_.seconds = std::min(frame.seconds, kLongestStep);
+  FitToWearer(frame, config, rig);
+
+  Change change;
+  if (started_) {
+    const bool resized = scale_ != old_scale;
+    if (resized) CarryTargets({.scale = old_scale / scale_});
+    const std::optional<Transform> jump = Jump(frame, rig);
+    if (jump) CarryTargets({.rigid = *jump});
+    if (resized || jump) change.carry = Carry{jump.value_or(Transform()), old_scale / scale_};
+    change.jumped = jump || IsTeleport(old_place, world_from_body_);
+  }
+  const Vec3 drift = FollowHead(frame, rig);
+  FollowHands(frame, drift);
+  FollowTrackers(frame, config, drift);
+  FollowGround(frame.game);
+  started_ = true;
+  return change;
+}
+
+void BodySpace::FitToWearer(const Frame& frame, const AvatarConfig& config,
+                            const Proportions& rig) {
+  const AvatarSettings& settings = config.settings;
+  floor_ = config.calibration.floor_height;
+  MeasureWearer(frame.sources, config);
+  scale_ = ScaleFor(config, rig);
+  targets_.fit = FitTrackers(rig);
+  const float lift = settings.seated ? rig.eye_height * scale_ - seated_.eye_height() : 0;
+  const float most = started_ ? 1.5F * targets_.seconds : std::abs(lift - seated_lift_);
+  seated_lift_ += Clamp(lift - seated_lift_, -most, most);
+  // The calibrated floor goes to the origin's level.
+  world_from_body_ = frame.game.origin;
+
+  targets_.reach_scale = 1;
+  if (settings.arm_length_policy == ArmLengthPolicy::kMatchReach) {
+    // An adult's wrists are about 0.87 of their eye height apart, and 0.38 of that is one arm.
+    const float eyes = config.calibration.eye_height.value_or(standing_.eye_height());
+    const float wearer_arm = 0.38F * config.calibration.wrist_span.value_or(0.87F * eyes);
+    targets_.reach_scale = Clamp(rig.arms[kLeft].length() * scale_ / wearer_arm, 0.3F, 3);
+  }
+}
+
+void BodySpace::MeasureWearer(const Sources& sources, const AvatarConfig& config) {
+  if (!sources.head) return;
+  const auto over_floor = [&](const Transform& pose) {
+    return Transform{pose.position - kUp * floor_, pose.orientation};
+  };
+  const auto worn = [&](Tracker role) {
+    const std::optional<Transform>& pose = sources.trackers[static_cast<int>(role)];
+    return pose ? std::optional(over_floor(*pose)) : std::nullopt;
+  };
+  const Transform head = over_floor(*sources.head);
+  if (FitsTrackers(config)) {
+    build_.Observe(head, worn(Tracker::kHips),
+                   {worn(Tracker::kLeftFoot), worn(Tracker::kRightFoot)}, targets_.seconds);
+  } else {
+    build_ = {};
+  }
+  // A height that trackers showed would outlast them, and their wearer too.
+  const float unbent = worn(Tracker::kHips) ? build_.eye_height() : 0;
+  (config.settings.seated ? seated_ : standing_).Observe(head, unbent, targets_.seconds);
+}
+
+TrackerFit BodySpace::FitTrackers(const Proportions& rig) const {
+  TrackerFit fit;
+  if (build_.trunk_extension() > 0) {
+    fit.trunk_length = build_.trunk_extension() * rig.trunk_length;
+    // A person's pelvis is over their thighs, but many rigs have its bone back in the spine.
+    fit.hips_offset.z = -rig.offset[Bone::kUpperLegL].z;
+  }
+  if (build_.ankle_height() > 0) {
+    for (const Side side : kSides) {
+      // An ankle about as high as the wearer's goes right to its tracker.
+      const float lift = rig.ankles[side].y - build_.ankle_height() / scale_;
+      fit.ankle_lifts[side] = lift * Ramp(std::abs(lift) * scale_, 0.02F, 0.03F);
+    }
+  }
+  return fit;
+}
+
+Transform BodySpace::ToBody(const Transform& tracked) const {
+  return {(tracked.position + kUp * (seated_lift_ - floor_)) * (1 / scale_), tracked.orientation};
+}
+
+// How the head has moved, if it cannot have walked there: a recentre, a gap, or its first sight.
+std::optional<Transform> BodySpace::Jump(const Frame& frame, const Proportions& rig) const {
+  if (!frame.sources.head) return std::nullopt;
+  const Transform now = ToBody(*frame.sources.head);
+  const Transform& before = targets_.eyes;
+  const float allowed = frame.seconds > kLongestStep ? 0.1F : 0.35F;
+  const bool far = Length(Level(now.position - before.position)) > allowed * rig.eye_height;
+  if (!frame.recentred && !far && head_seen_) return std::nullopt;
+  const Quat yaw = YawOf(now.orientation) * glm::conjugate(YawOf(before.orientation));
+  return Transform{Level(now.position - yaw * before.position), yaw};
+}
+
+void BodySpace::CarryTargets(const Carry& carry) {
+  head_.Apply(carry);
+  targets_.eyes = carry.Pose(targets_.eyes);
+  for (Target& hand : targets_.hands) hand.Apply(carry);
+  for (Target& tracker : targets_.trackers) tracker.Apply(carry);
+}
+
+void BodySpace::Feed(Target& target, const std::optional<Transform>& pose, HandSource source,
+                     const Vec3& drift) const {
+  if (!started_) {
+    target.Start(pose, static_cast<std::uint8_t>(source));
+  } else if (pose || target.present()) {
+    target.Update(pose, static_cast<std::uint8_t>(source), drift, targets_.seconds);
+  }
+}
+
+// Returns how far the eyes moved.
+Vec3 BodySpace::FollowHead(const Frame& frame, const Proportions& rig) {
+  const auto& head = frame.sources.head;
+  if (!started_) targets_.eyes = {rig.eyes, kNoRotation};
+  const Transform before = targets_.eyes;
+  Feed(head_, head ? std::optional(ToBody(*head)) : std::nullopt, HandSource::kNone, Vec3(0));
+  head_seen_ = head_seen_ || head;
+  targets_.head_lost = !head;
+
+  const float weight = targets_.head_weight = head_.weight();
+  if (weight == 1) {
+    targets_.eyes = head_.pose();
+  } else {
+    const Transform& last = head_seen_ ? head_.pose() : before;
+    const Transform standing{Level(last.position) + kUp * rig.eye_height, YawOf(last.orientation)};
+    targets_.eyes = Blend(standing, last, weight);
+  }
+  return targets_.eyes.position - before.position;
+}
+
+void BodySpace::FollowHands(const Frame& frame, const Vec3& drift) {
+  for (const Side side : kSides) {
+    HandSource source = frame.sources.hand_sources[side];
+    std::optional<Transform> hand;
+    if (const auto& pin = frame.game.hand_pins[side]) {
+      source = HandSource::kPin;
+      hand = Inverse(world_from_body_) * *pin;
+      hand->position *= 1 / scale_;
+    } else if (const auto& wrist = frame.sources.wrists[side]) {
+      hand = ToBody(*wrist);
+    }
+    if (hand) hand->orientation = hand->orientation * WristFromHand(side);
+    Feed(targets_.hands[side], hand, source, drift);
+    targets_.hand_sources[side] = source;
+  }
+}
+
+void BodySpace::FollowTrackers(const Frame& frame, const AvatarConfig& config, const Vec3& drift) {
+  for (int i = 0; i < kTrackerCount; ++i) {
+    const auto role = static_cast<Tracker>(i);
+    const bool above_waist = role == Tracker::kChest || role >= Tracker::kLeftElbow;
+    std::optional<Transform> joint = WornAt(i, frame.sources, config.calibration);
+    if (joint) joint = ToBody(*joint);
+    if (config.settings.seated && !above_waist) joint.reset();
+    Feed(targets_.trackers[i], joint, HandSource::kNone, above_waist ? drift : Level(drift));
+  }
+}
+
+void BodySpace::FollowGround(const GameView& game) {
+  const Quat body_from_world = glm::conjugate(world_from_body_.orientation);
+  targets_.locomotion = Level(body_from_world * game.velocity) * (1 / scale_);
+  for (const Side side : kSides) {
+    Ground wanted;
+    if (const auto& given = game.ground[side]) {
+      wanted.height = (given->height - world_from_body_.position.y) / scale_;
+      wanted.normal = UnitOr(body_from_world * given->normal, kUp);
+      if (wanted.normal.y < kSteepestGround) wanted.normal = kUp;
+    }
+    Ground& ground = targets_.ground[side];
+    if (!started_) ground = wanted;
+    const float most = kFastestGroundChange * targets_.seconds / scale_;
+    ground.height += Clamp(wanted.height - ground.height, -most, most);
+    if (ground.normal != wanted.normal) {
+      ground.normal += NoLongerThan(wanted.normal - ground.normal, 5 * targets_.seconds);
+    }
+  }
+}
+
+}  // namespace sinew

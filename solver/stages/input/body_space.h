@@ -1,0 +1,72 @@
+#ifndef SINEW_SOLVER_STAGES_INPUT_BODY_SPACE_H_
+#define SINEW_SOLVER_STAGES_INPUT_BODY_SPACE_H_
+
+#include <optional>
+
+#include "sinew/avatar_config.h"
+#include "solver/frame/targets.h"
+#include "solver/rig/humanoid/proportions.h"
+#include "solver/stages/input/game_state.h"
+#include "solver/stages/input/sources.h"
+#include "solver/stages/input/user_size.h"
+#include "solver/stages/input/wearer_build.h"
+
+namespace sinew {
+
+// The calibrating stage: fits the wearer to the rig, and turns devices' poses into Targets.
+class BodySpace {
+ public:
+  struct Frame {
+    const Sources& sources;
+    const GameView& game;
+    float seconds;
+    bool recentred;
+  };
+  struct Change {
+    std::optional<Carry> carry;  // What later stages must do to the places that they remember.
+    bool jumped = false;         // The avatar moved in the world without passing between.
+  };
+
+  Change Update(const Frame& frame, const AvatarConfig& config, const Proportions& rig);
+
+  // Keeps the wearer's size, which outlasts a stream, and forgets the rest.
+  void Restart();
+
+  // The avatar's size in the world over the rig's own.
+  float ScaleFor(const AvatarConfig& config, const Proportions& rig) const;
+
+  const Targets& targets() const { return targets_; }
+  float scale() const { return scale_; }
+  const Transform& world_from_body() const { return world_from_body_; }
+  bool started() const { return started_; }
+
+ private:
+  void FitToWearer(const Frame& frame, const AvatarConfig& config, const Proportions& rig);
+  void MeasureWearer(const Sources& sources, const AvatarConfig& config);
+  TrackerFit FitTrackers(const Proportions& rig) const;
+  Transform ToBody(const Transform& tracked) const;
+  std::optional<Transform> Jump(const Frame& frame, const Proportions& rig) const;
+  void CarryTargets(const Carry& carry);
+  void Feed(Target& target, const std::optional<Transform>& pose, HandSource source,
+            const Vec3& drift) const;
+  Vec3 FollowHead(const Frame& frame, const Proportions& rig);
+  void FollowHands(const Frame& frame, const Vec3& drift);
+  void FollowTrackers(const Frame& frame, const AvatarConfig& config, const Vec3& drift);
+  void FollowGround(const GameView& game);
+
+  Targets targets_;
+  Target head_;
+  EyeHeightEstimator standing_;
+  EyeHeightEstimator seated_;
+  WearerBuild build_;
+  Transform world_from_body_;
+  float scale_ = 1;
+  float floor_ = 0;        // The floor's y in the tracking space.
+  float seated_lift_ = 0;  // Metres by which a seated wearer is raised.
+  bool started_ = false;
+  bool head_seen_ = false;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_STAGES_INPUT_BODY_SPACE_H_

@@ -1,0 +1,65 @@
+#include "solver/stages/input/sources.h"
+
+#include "solver/math/rotation.h"
+
+namespace sinew {
+namespace {
+
+constexpr int kWristJoint = 1;
+constexpr int kPalmJoint = 0;
+
+// Valve's figures for the Index controller: the fingers point along (0, -0.87, -0.49).
+constexpr std::array<Transform, 2> kGripFromWrist = {{
+    {{-0.032F, 0.059F, 0.021F}, {0.61051F, -0.35675F, 0.35675F, 0.61051F}},
+    {{0.032F, 0.059F, 0.021F}, {0.61051F, -0.35675F, -0.35675F, -0.61051F}},
+}};
+// As a Quest reports it for Touch Plus controllers: pitched up by 45 degrees.
+constexpr Transform kAimFromGrip = {{0, -0.017F, 0.048F}, {0.92388F, 0.38268F, 0, 0}};
+constexpr Transform kPalmFromWrist = {{0, 0, 0.05F}, kNoRotation};
+
+std::optional<Transform> IfValid(const std::optional<TrackedPose>& device) {
+  return device ? Sanitise(device->pose) : std::nullopt;
+}
+
+// A guessed hand joint is worse than a controller, and than easing to rest.
+std::optional<Transform> IfTracked(const std::optional<TrackedPose>& device,
+                                   const std::optional<HandJoints>& joints, int joint) {
+  if (device) return device->inferred ? std::nullopt : Sanitise(device->pose);
+  return joints ? Sanitise((*joints)[joint]) : std::nullopt;
+}
+
+HandSource ChooseWrist(const HandTracking& hand, const HandSettings& settings, Side side,
+                       std::optional<Transform>& wrist) {
+  if (settings.disabled) return HandSource::kNone;
+  wrist = IfTracked(hand.wrist, hand.joints, kWristJoint);
+  if (wrist) return HandSource::kWrist;
+  if (const auto palm = IfTracked(hand.palm, hand.joints, kPalmJoint)) {
+    wrist = *palm * kPalmFromWrist;
+    return HandSource::kPalm;
+  }
+  const auto grip = IfValid(hand.grip);
+  const auto aim = IfValid(hand.aim);
+  const Transform grip_from_wrist = settings.grip_from_wrist.value_or(kGripFromWrist[side]);
+  if (aim && (!grip || settings.controller_pose == ControllerPose::kAim)) {
+    wrist = *aim * settings.aim_from_wrist.value_or(kAimFromGrip * grip_from_wrist);
+    return HandSource::kAim;
+  }
+  if (!grip) return HandSource::kNone;
+  wrist = *grip * grip_from_wrist;
+  return HandSource::kGrip;
+}
+
+}  // namespace
+
+Sources ChooseSources(const TrackingFrame& frame, const std::array<HandSettings, 2>& settings) {
+  Sources sources;
+  sources.head = IfValid(frame.head);
+  for (const Side side : kSides) {
+    sources.hand_sources[side] =
+        ChooseWrist(frame.hands[side], settings[side], side, sources.wrists[side]);
+  }
+  for (int i = 0; i < kTrackerCount; ++i) sources.trackers[i] = IfValid(frame.trackers[i]);
+  return sources;
+}
+
+}  // namespace sinew

@@ -1,0 +1,48 @@
+#ifndef SINEW_SOLVER_STAGES_PRIOR_DENSE_H_
+#define SINEW_SOLVER_STAGES_PRIOR_DENSE_H_
+
+// The network's arithmetic: 8-bit weights times 16-bit activations.
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace sinew {
+
+inline constexpr int kDenseBlock = 32;  // Outputs are computed in blocks of this many.
+inline constexpr int kMostDenseInputs = 256;
+
+struct DenseLayer {
+  // `stored` is as the trainer writes it: int8 weights row by row, float scales, float biases.
+  DenseLayer(int input_count, int output_count, const std::uint8_t* stored);
+  static constexpr int StoredBytes(int inputs, int outputs) { return outputs * (inputs + 8); }
+
+  int inputs;   // A multiple of 16.
+  int outputs;  // Padded to whole blocks.
+  // By block, then pair of inputs, then output: what one pair adds to a block is one cache line.
+  struct alignas(64) Line {
+    std::array<std::int8_t, 2 * kDenseBlock> weights;
+  };
+  std::vector<Line> lines;
+  std::vector<float> scales;
+  std::vector<float> biases;
+};
+
+enum class DenseOutput : std::uint8_t { kPlain, kRectified, kAdded };
+
+struct DenseKernels {
+  void (*multiply)(const DenseLayer& layer, const float* in, DenseOutput mode, float* out);
+  // Moves each memory toward its goal at the rate e^log_rate per second, by a backward Euler step.
+  void (*follow)(const float* goals, const float* log_rates, float seconds,
+                 std::span<float> memory);
+};
+
+// With the widest vector instructions that this processor has.
+DenseKernels VectorKernels();
+// The plain statement of the same.
+DenseKernels ScalarKernels();
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_STAGES_PRIOR_DENSE_H_

@@ -1,0 +1,139 @@
+// Highway compiles this file once for each instruction set, and chooses among them at run time.
+
+#include <cstring>
+
+#include "solver/stages/prior/dense.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solver/stages/prior/dense_vector.cc"
+// clang-format off
+#include <hwy/foreach_target.h>  // NOLINT(misc-header-include-cycle)
+#include <hwy/highway.h>
+#include <hwy/contrib/math/math-inl.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace sinew::HWY_NAMESPACE {
+namespace {
+#if HWY_TARGET == HWY_SCALAR
+
+DenseKernels TargetKernels() { return ScalarKernels(); }
+
+#else
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, 8>;
+using Sums = hn::RebindToSigned<Floats>;
+using Pairs = hn::Repartition<std::int16_t, Floats>;
+
+// The inputs as 16-bit pairs, without the many pairs that are zero.
+struct SparseInputs {
+  std::array<std::int32_t, kMostDenseInputs / 2> pairs;
+  std::array<std::int32_t, kMostDenseInputs / 2> places;
+  int count = 0;
+  float step = 0;
+};
+
+void Quantise(const float* in, int count, SparseInputs& sparse) {
+  const Floats floats;
+  const int lanes = static_cast<int>(hn::Lanes(floats));
+  auto largest = hn::Set(floats, 1e-6F);
+  for (int i = 0; i < count; i += lanes)
+    largest = hn::Max(largest, hn::Abs(hn::LoadU(floats, in + i)));
+  // 256 products of 8 and 16 bits still fit in 32.
+  sparse.step = hn::GetLane(hn::MaxOfLanes(floats, largest)) / 32000;
+  const auto per_step = hn::Set(floats, 1 / sparse.step);
+  const hn::Rebind<std::int16_t, Floats> shorts;
+  std::array<std::int16_t, kMostDenseInputs> steps;
+  for (int i = 0; i < count; i += lanes) {
+    const auto rounded = hn::NearestInt(hn::Mul(hn::LoadU(floats, in + i), per_step));
+    hn::StoreU(hn::DemoteTo(shorts, rounded), shorts, &steps[i]);
+  }
+  int kept = 0;
+  for (int i = 0; i < count / 2; ++i) {
+    std::int32_t pair = 0;
+    std::memcpy(&pair, &steps[2 * i], sizeof(pair));
+    sparse.pairs[kept] = pair;
+    sparse.places[kept] = i;
+    kept += static_cast<int>(pair != 0);
+  }
+  sparse.count = kept;
+}
+
+HWY_INLINE void Accumulate(const std::int8_t* weights, hn::Vec<Pairs> pair, hn::Vec<Sums>& sum,
+                           hn::Vec<Sums>& spare) {
+  const auto wide = hn::PromoteTo(Pairs(), hn::LoadU(hn::Rebind<std::int8_t, Pairs>(), weights));
+  sum = hn::ReorderWidenMulAccumulate(Sums(), wide, pair, sum, spare);
+}
+
+HWY_INLINE void Finish(const DenseLayer& layer, int row, hn::Vec<Sums> sum, float step,
+                       DenseOutput mode, float* out) {
+  const Floats floats;
+  const auto scale = hn::Mul(hn::LoadU(floats, &layer.scales[row]), hn::Set(floats, step));
+  auto value = hn::MulAdd(hn::ConvertTo(floats, sum), scale, hn::LoadU(floats, &layer.biases[row]));
+  if (mode == DenseOutput::kRectified) value = hn::ZeroIfNegative(value);
+  if (mode == DenseOutput::kAdded) value = hn::Add(value, hn::LoadU(floats, out + row));
+  hn::StoreU(value, floats, out + row);
+}
+
+void Multiply(const DenseLayer& layer, const float* in, DenseOutput mode, float* out) {
+  SparseInputs sparse;
+  Quantise(in, layer.inputs, sparse);
+  const int lanes = static_cast<int>(hn::Lanes(Sums()));
+  for (int row = 0; row < layer.outputs; row += 4 * lanes) {
+    const DenseLayer::Line* lines = &layer.lines[row / kDenseBlock * layer.inputs / 2];
+    // Scalable vectors cannot be held in arrays.
+    auto sum_a = hn::Zero(Sums());
+    auto sum_b = sum_a;
+    auto sum_c = sum_a;
+    auto sum_d = sum_a;
+    auto spare_a = sum_a;
+    auto spare_b = sum_a;
+    auto spare_c = sum_a;
+    auto spare_d = sum_a;
+    for (int i = 0; i < sparse.count; ++i) {
+      const auto pair = hn::BitCast(Pairs(), hn::Set(Sums(), sparse.pairs[i]));
+      const std::int8_t* weights = &lines[sparse.places[i]].weights[row % kDenseBlock * 2];
+      Accumulate(weights, pair, sum_a, spare_a);
+      Accumulate(weights + 2 * lanes, pair, sum_b, spare_b);
+      Accumulate(weights + 4 * lanes, pair, sum_c, spare_c);
+      Accumulate(weights + 6 * lanes, pair, sum_d, spare_d);
+    }
+    Finish(layer, row, hn::RearrangeToOddPlusEven(sum_a, spare_a), sparse.step, mode, out);
+    Finish(layer, row + lanes, hn::RearrangeToOddPlusEven(sum_b, spare_b), sparse.step, mode, out);
+    Finish(layer, row + 2 * lanes, hn::RearrangeToOddPlusEven(sum_c, spare_c), sparse.step, mode,
+           out);
+    Finish(layer, row + 3 * lanes, hn::RearrangeToOddPlusEven(sum_d, spare_d), sparse.step, mode,
+           out);
+  }
+}
+
+void Follow(const float* goals, const float* log_rates, float seconds, std::span<float> memory) {
+  const Floats floats;
+  for (std::size_t i = 0; i < memory.size(); i += hn::Lanes(floats)) {
+    const auto log_rate =
+        hn::Clamp(hn::LoadU(floats, log_rates + i), hn::Set(floats, -20), hn::Set(floats, 20));
+    const auto pull = hn::Mul(hn::Exp(floats, log_rate), hn::Set(floats, seconds));
+    const auto share = hn::Div(pull, hn::Add(pull, hn::Set(floats, 1)));
+    const auto old = hn::LoadU(floats, &memory[i]);
+    hn::StoreU(hn::MulAdd(hn::Sub(hn::LoadU(floats, goals + i), old), share, old), floats,
+               &memory[i]);
+  }
+}
+
+DenseKernels TargetKernels() { return {Multiply, Follow}; }
+
+#endif
+}  // namespace
+}  // namespace sinew::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sinew {
+
+HWY_EXPORT(TargetKernels);  // NOLINT(modernize-avoid-c-arrays)
+
+DenseKernels VectorKernels() { return HWY_DYNAMIC_DISPATCH(TargetKernels)(); }
+
+}  // namespace sinew
+#endif

@@ -1,0 +1,61 @@
+#ifndef SINEW_SOLVER_STAGES_PRIOR_FEATURES_H_
+#define SINEW_SOLVER_STAGES_PRIOR_FEATURES_H_
+
+// What the network sees, as tools/training/features.py defines it.
+
+#include <array>
+
+#include "solver/math/rotation.h"
+#include "solver/stages/prior/network.h"
+
+namespace sinew {
+
+struct PriorDevice {
+  Transform pose;  // In standing eye heights over the floor, and turned from the T-pose.
+  float weight = 0;
+};
+// The eyes, both hands, hips, chest and both feet.
+using PriorDevices = std::array<PriorDevice, 7>;
+
+class FeatureExtractor {
+ public:
+  // Returns the heading in whose frame the features are.
+  Quat Describe(const PriorDevices& devices, float seconds, Features& features);
+
+  // `carry` is in eye heights.
+  void Apply(const Carry& carry);
+
+ private:
+  struct Decay {
+    Decay(float seconds, float time_constant);
+    float kept;
+    float gained;
+  };
+  // A signal less its low-passed self. Exact at any rate if it moves evenly between frames.
+  struct Change {
+    const Vec3& Step(const Vec3& step, const Decay& decay) {
+      value = value * decay.kept + step * decay.gained;
+      // Left to decay, a still signal would reach the denormal floats, which are slow.
+      if (glm::dot(value, value) < 1e-20F) value = Vec3(0);
+      return value;
+    }
+    Vec3 value{0};
+  };
+  struct History {
+    Transform pose;
+    bool seen = false;
+    Change speed;
+    Change swing;
+    Change spin;
+  };
+
+  std::array<History, 7> history_;
+  Change nodding_;
+  Change turning_;
+  Change slow_eyes_;
+  Change slowest_eyes_;
+};
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_STAGES_PRIOR_FEATURES_H_

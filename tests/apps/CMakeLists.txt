@@ -1,0 +1,7 @@
+sinew_test(cli_test FOLDERS cli demo LINK sinew_test_fixtures NEEDS sinew sinewd sinew-demo)
+target_compile_definitions(cli_test PRIVATE SINEW_HAS_PAGE=$<TARGET_EXISTS:node_modules>)
+
+sinew_test(vmc_test FOLDERS vmc
+  LINK sinew_import_common sinew_mannequin sinew_test_readers sinew_vmc NEEDS sinew sinewd sinew-xr)
+
+sinew_add_subfolders()

@@ -1,0 +1,70 @@
+#include <absl/strings/match.h>
+
+#include "formats/recording/json.h"
+#include "tests/client/support/fixtures.h"
+
+namespace sinew::test {
+namespace {
+
+using StateVerbs = WithDaemon;
+
+TEST_F(StateVerbs, SetChangesOnlyTheFieldsThatItNames) {
+  ASSERT_TRUE(Succeeded(
+      daemon.Sinew({"avatar", "set", "me", "settings.scale=1.5", "settings.seated=true",
+                    "settings.left_hand.controller_pose=aim", R"(origin={"position":{"x":-2}})"})));
+  ASSERT_TRUE(
+      Succeeded(daemon.Sinew({"avatar", "set", "me", "settings.scale=", "origin.position.z=3"})));
+  const v1::Avatar avatar = client.GetAvatar("me").value();
+  EXPECT_EQ(ToJson(avatar.settings()),
+            R"({"left_hand":{"controller_pose":"CONTROLLER_POSE_AIM"},"seated":true})");
+  EXPECT_EQ(ToJson(avatar.origin()), R"({"position":{"x":-2,"z":3}})");
+
+  EXPECT_TRUE(
+      ExitedWith(daemon.Sinew({"avatar", "set", "me", "settings.size=2"}), 2, "settings.size"));
+  EXPECT_TRUE(
+      ExitedWith(daemon.Sinew({"avatar", "set", "me", "settings.scale=big"}), 2, "a number"));
+  EXPECT_TRUE(ExitedWith(daemon.Sinew({"avatar", "set", "me", "settings.scale=-1"}), 1, "scale"));
+}
+
+TEST_F(StateVerbs, WhatGetPrintsCanBeDeclaredAndSolvedWith) {
+  ASSERT_TRUE(Succeeded(
+      daemon.Sinew({"avatar", "add", "small", "--rig", rig, "--set", "settings.scale=0.5"})));
+  const std::string state =
+      WriteFile(scratch / "state.json", daemon.Sinew({"avatar", "get", "small"}).out);
+  ASSERT_TRUE(Succeeded(daemon.Sinew({"avatar", "declare", state, "--room", "arena"})));
+  EXPECT_EQ(client.InRoom("arena")->GetAvatar("small").value().settings().scale(), 0.5F);
+
+  ASSERT_TRUE(Succeeded(RunSinew({"solve", "--rig", WriteFile(scratch / "model", SmallModel()),
+                                  "--input", WriteFile(scratch / "in", WaveRecording(1)),
+                                  "--output", scratch / "out", "--state", state})));
+  EXPECT_FLOAT_EQ(ReadPoses(scratch / "out").back().frame().scale(), 0.5F);
+}
+
+TEST_F(StateVerbs, CalibrateKeepsTypedValuesAndRefusesWithoutTracking) {
+  const Outcome typed = daemon.Sinew({"avatar", "calibrate", "me", "--eye-height", "1.7"});
+  ASSERT_TRUE(Succeeded(typed));
+  EXPECT_TRUE(absl::StrContains(typed.out, R"("eye_height": 1.7)"));
+  EXPECT_TRUE(
+      ExitedWith(daemon.Sinew({"avatar", "calibrate", "me", "--countdown", "0"}), 1, "track"));
+  EXPECT_EQ(client.GetAvatar("me").value().calibration().eye_height(), 1.7F);
+}
+
+TEST_F(StateVerbs, APlayingActionIsSeenByWatchStatusAndTop) {
+  EXPECT_TRUE(ExitedWith(daemon.Sinew({"avatar", "play", "me", "juggle"}), 1, "walk"));
+  ASSERT_TRUE(Succeeded(daemon.Sinew({"avatar", "play", "me", "walk"})));
+  const std::string poses = scratch / "poses.jsonl";
+  ASSERT_TRUE(
+      Succeeded(daemon.Sinew({"watch", "me", "--frames", "3", "--compact", "--output", poses})));
+  EXPECT_NE(ReadPoses(poses)[1].frame().compact(), ReadPoses(poses)[3].frame().compact());
+  ASSERT_TRUE(
+      Succeeded(daemon.Sinew({"watch", "me", "--frames", "3", "--output", scratch / "take.bvh"})));
+  EXPECT_TRUE(ReadFile(scratch / "take.bvh").starts_with("HIERARCHY"));
+
+  EXPECT_TRUE(absl::StrContains(daemon.Sinew({"status"}).out, "me      playing walk"));
+  ASSERT_TRUE(Succeeded(daemon.Sinew({"avatar", "stop", "me"})));
+  EXPECT_TRUE(absl::StrContains(daemon.Sinew({"top", "--count", "1", "--interval", "0.05"}).out,
+                                "me      no publisher"));
+}
+
+}  // namespace
+}  // namespace sinew::test

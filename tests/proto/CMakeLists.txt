@@ -1,0 +1,1 @@
+sinew_test(proto_test FOLDERS messages LINK sinew_convert sinew_mannequin sinew_poses)

@@ -1,0 +1,57 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+#include "tests/solver/support/wearer.h"
+#include "tools/mannequin/motion.h"
+
+namespace {
+thread_local int allocations = 0;
+}  // namespace
+
+// GCC cannot see that these replace each other as a pair once they are inlined.
+[[gnu::noinline]] void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* memory = std::malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  ++allocations;
+  return std::malloc(size);
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  std::free(memory);
+}
+
+namespace sinew::test {
+namespace {
+
+TEST(Allocation, NoneAfterTheFirstFrame) {
+  std::vector<TrackingFrame> frames = GenerateRecording(Motion::kTour, 30);
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    if (i % 200 > 150) frames[i].hands[kLeft] = {};
+    if (i % 300 > 200) frames[i].tracker(Tracker::kHips) = At({0, 0.9F, 0});
+  }
+  for (const bool prior : {false, true}) {
+    AvatarConfig config = ConfigWithPrior(prior);
+    config.equipment.items = {
+        {"right_hand", *std::ranges::find(ShippedItems(), "sword", &Item::name)}};
+    Wearer wearer(config);
+    const int at_start = allocations;
+    ASSERT_EQ(wearer.solver.Solve(frames.front(), wearer.pose), FrameFault::kNone);
+    const int before = allocations;
+    ASSERT_GT(before, at_start) << "the counter must see the pose being sized";
+    int faults = 0;
+    for (const TrackingFrame& frame : frames) {
+      faults += static_cast<int>(wearer.solver.Solve(frame, wearer.pose) != FrameFault::kNone);
+    }
+    EXPECT_EQ(allocations, before);
+    EXPECT_EQ(faults, 0);
+  }
+}
+
+}  // namespace
+}  // namespace sinew::test

@@ -1,4 +1,0 @@
-sinew_program(sinew-demo FOLDERS .
-  LINK sinew_child_program sinew_client sinew_command_line sinew_convert sinew_mannequin
-       absl::strings absl::str_format)
-add_dependencies(sinew-demo sinewd sinew)
