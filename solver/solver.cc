@@ -66,7 +66,7 @@ std::array<HandOrders, 2> Solver::Impl::TakeOrders(const TrackingFrame& frame, f
   for (const Side side : kSides) {
     const Transform* goal =
         FrameOrAvatar(frame.game.item_goals[side], config.game.item_goals[side]);
-    const std::optional<Held>& held = outfit.held[side];
+    const std::optional<Held>& held = equipped.held[side];
     orders[side] = {.pinned = game.hand_pins[side].has_value(),
                     .squeeze = frame.hands[side].squeeze.value_or(0)};
     if (goal == nullptr || !held || orders[side].pinned) continue;
@@ -97,9 +97,9 @@ void Solver::Impl::SolveFingers(const TrackingFrame& frame, const Placement& pla
                                 AvatarState& state, BodyPose& body) const {
   for (const Side side : kSides) {
     const Mount* handle = nullptr;
-    if (const auto& held = outfit.held[side]) {
+    if (const auto& held = equipped.held[side]) {
       handle = &held->mount;
-    } else if (const auto& shared = outfit.held[Opposite(side)];
+    } else if (const auto& shared = equipped.held[Opposite(side)];
                shared && state.memory.arms.two_hands().holds(side)) {
       handle = &shared->second_mount;
     }
@@ -134,7 +134,7 @@ FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, P
   memory.stance.Solve(targets, !config.settings.disable_prior, game.base_pose, humanoid,
                       proportions, body);
   const std::array<ArmOutcome, 2> arms =
-      memory.arms.Solve({targets, memory.stance.proposal(), proportions, outfit,
+      memory.arms.Solve({targets, memory.stance.proposal(), proportions, equipped,
                          config.settings.avoidance, placement.scale},
                         memory.stance, orders, body);
   SolveFingers(frame, placement, state, body);
@@ -160,7 +160,7 @@ FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, P
 
 void Solver::Impl::WritePose(const BodyPose& body, const Placement& placement, Pose& pose) const {
   WriteRigPose(rig->measured(), body, placement.world_from_body, placement.scale, pose);
-  WriteItems(outfit, rig->measured().humanoid, body, placement, pose);
+  WriteItems(equipped, rig->measured().humanoid, body, placement, pose);
   for (const Side side : kSides) {
     Transform wrist = JointOf(body, OnSide(Bone::kHandL, side));
     wrist.orientation *= glm::conjugate(WristFromHand(side));
@@ -178,7 +178,7 @@ absl::Status Solver::Configure(const AvatarConfig& config) {
   impl_->config = config;
   NormaliseOffsets(impl_->config);
   const MeasuredRig& measured = impl_->rig->measured();
-  impl_->outfit = Outfit(measured.humanoid, measured.shape, impl_->config.equipment);
+  impl_->equipped = EquippedRig(measured.humanoid, measured.shape, impl_->config.equipment);
   return absl::OkStatus();
 }
 

@@ -16,7 +16,7 @@ struct Solver::Impl {
   explicit Impl(std::shared_ptr<const Rig> shared_rig)
       : rig(std::move(shared_rig)),
         proportions(rig->measured().humanoid),
-        outfit(rig->measured().humanoid, rig->measured().shape, {}) {}
+        equipped(rig->measured().humanoid, rig->measured().shape, {}) {}
 
   FrameFault Solve(const TrackingFrame& frame, AvatarState& state, Pose& pose) const;
 
@@ -32,7 +32,7 @@ struct Solver::Impl {
   std::shared_ptr<const Rig> rig;
   Proportions proportions;
   AvatarConfig config;
-  Outfit outfit;
+  EquippedRig equipped;
   AvatarState live;
 };
 

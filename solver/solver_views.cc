@@ -26,10 +26,10 @@ void Solver::Show(const NormalisedPose& shown, const Transform& origin, float sc
   BodyPose body;
   PoseBody(measured.humanoid, shown.rotations, shown.hips_position, body);
   if (const Avoidance& avoidance = impl_->config.settings.avoidance; !avoidance.disabled) {
-    LiftArmsClear(impl_->outfit, avoidance.margin, body);
+    LiftArmsClear(impl_->equipped, avoidance.margin, body);
   }
   for (const Side side : kSides) {
-    const std::optional<Held>& held = impl_->outfit.held[side];
+    const std::optional<Held>& held = impl_->equipped.held[side];
     if (const auto grasp = GraspOf(nullptr, held ? &held->mount : nullptr, {}, placement)) {
       Fingers().Solve(side, measured.shape.hands[side], {.grasp = &*grasp}, 0, body);
     }
@@ -39,11 +39,11 @@ void Solver::Show(const NormalisedPose& shown, const Transform& origin, float sc
 }
 
 void Solver::PlaceItems(Pose& pose) const {
-  WriteItems(impl_->outfit, impl_->rig->measured().humanoid, BodyOf(*impl_->rig, pose),
+  WriteItems(impl_->equipped, impl_->rig->measured().humanoid, BodyOf(*impl_->rig, pose),
              PlacementOf(pose), pose);
 }
 
-std::span<const Socket> Solver::sockets() const { return impl_->outfit.sockets; }
+std::span<const Socket> Solver::sockets() const { return impl_->equipped.sockets; }
 
 std::vector<Transform> Solver::PosedSockets(const Pose& pose) const {
   const BodyPose body = BodyOf(*impl_->rig, pose);
@@ -61,8 +61,9 @@ std::array<BodyCapsule, kBodyPartCount> Solver::PosedCapsules(const Pose& pose) 
   std::array<BodyCapsule, kBodyPartCount> posed;
   for (int index = 0; index < kBodyPartCount; ++index) {
     const auto part = static_cast<BodyPart>(index);
-    const Transform joint = PlacementOf(pose).ToWorld(JointOf(body, impl_->outfit.carriers[part]));
-    posed[index] = {part, Placed(joint, impl_->outfit.capsules[part], pose.body_scale)};
+    const Transform joint =
+        PlacementOf(pose).ToWorld(JointOf(body, impl_->equipped.carriers[part]));
+    posed[index] = {part, Placed(joint, impl_->equipped.capsules[part], pose.body_scale)};
   }
   return posed;
 }

@@ -10,7 +10,7 @@ namespace sinew {
 namespace {
 
 constexpr int kUsualViewerPort = 7464;
-constexpr std::chrono::nanoseconds kPuppetPeriod{1'000'000'000 / 90};
+constexpr std::chrono::nanoseconds kDragPeriod{1'000'000'000 / 90};
 
 class View : public DaemonCommand {
  private:
@@ -30,8 +30,8 @@ class View : public DaemonCommand {
 
     CatchStopSignals();
     viewer::PoseBoard board(client);
-    viewer::Puppets puppets(client);
-    for (viewer::Route& route : CallRoutes(client, board, puppets))
+    viewer::DraggedAvatars drags(client);
+    for (viewer::Route& route : CallRoutes(client, board, drags))
       routes.push_back(std::move(route));
     auto server =
         viewer::HttpServer::Start(static_cast<int>(port_.value_or(kUsualViewerPort)), routes);
@@ -41,8 +41,8 @@ class View : public DaemonCommand {
     std::printf("Open %s in a browser. Ctrl-C stops it.\n", (*server)->url().c_str());
     std::fflush(stdout);
     for (auto due = std::chrono::steady_clock::now(); SleepUnlessStopped(due);) {
-      puppets.Tick();
-      due = std::max(due + kPuppetPeriod, std::chrono::steady_clock::now());
+      drags.Tick();
+      due = std::max(due + kDragPeriod, std::chrono::steady_clock::now());
     }
     return absl::OkStatus();
   }

@@ -69,7 +69,7 @@ Answer PoseChanges(PoseBoard& board, const Request& request) {
 
 }  // namespace
 
-std::vector<Route> CallRoutes(const Client& client, PoseBoard& board, Puppets& puppets) {
+std::vector<Route> CallRoutes(const Client& client, PoseBoard& board, DraggedAvatars& drags) {
   return {
       {Method::kGet, "/api/poses", std::bind_front(PoseChanges, std::ref(board))},
       NameList("/api/actions", Actions(), std::mem_fn(&Action::name)),
@@ -105,10 +105,10 @@ std::vector<Route> CallRoutes(const Client& client, PoseBoard& board, Puppets& p
       Post<v1::UnequipRequest>(
           "/api/unequip",
           [&](const auto& call) { return client.Unequip(call.avatar(), call.slot()); }),
-      Post<v1::AvatarFrame>("/api/drag", [&](const auto& call) { return puppets.Drag(call); }),
+      Post<v1::AvatarFrame>("/api/drag", [&](const auto& call) { return drags.Drag(call); }),
       Post<v1::AvatarFrame>("/api/release",
                             [&](const auto& call) {
-                              puppets.Release(call.avatar());
+                              drags.Release(call.avatar());
                               return absl::OkStatus();
                             }),
   };

@@ -26,12 +26,12 @@ Transform PoseOf(const v1::TrackedPose& pose) {
 
 }  // namespace
 
-Puppets::~Puppets() {
-  for (auto& [avatar, puppet] : puppets_) HandBack(avatar, puppet);
+DraggedAvatars::~DraggedAvatars() {
+  for (auto& [avatar, dragged] : dragged_) HandBack(avatar, dragged);
 }
 
-absl::StatusOr<Puppets::Puppet> Puppets::Take(const std::string& avatar,
-                                              const Points& points) const {
+absl::StatusOr<DraggedAvatars::Dragged> DraggedAvatars::Take(const std::string& avatar,
+                                                             const Points& points) const {
   const absl::StatusOr<v1::Avatar> state = client_.GetAvatar(avatar);
   if (!state.ok()) return state.status();
   // Without a known eye height, a dragged head would be taken for a wearer of another size.
@@ -43,11 +43,11 @@ absl::StatusOr<Puppets::Puppet> Puppets::Take(const std::string& avatar,
     const auto changed = client_.UpdateAvatar(avatar, change, {kEyeHeightField});
     if (!changed.ok()) return changed.status();
   }
-  return Puppet{client_.Publish({.reconnect = false}), lent, points};
+  return Dragged{client_.Publish({.reconnect = false}), lent, points};
 }
 
-void Puppets::HandBack(const std::string& avatar, Puppet& puppet) const {
-  const std::optional<float> lent = std::exchange(puppet.lent_eye_height, std::nullopt);
+void DraggedAvatars::HandBack(const std::string& avatar, Dragged& dragged) const {
+  const std::optional<float> lent = std::exchange(dragged.lent_eye_height, std::nullopt);
   if (!lent) return;
   // A calibration made during the drag stays.
   const absl::StatusOr<v1::Avatar> state = client_.GetAvatar(avatar);
@@ -55,7 +55,7 @@ void Puppets::HandBack(const std::string& avatar, Puppet& puppet) const {
   client_.UpdateAvatar(avatar, {}, {kEyeHeightField}).IgnoreError();
 }
 
-absl::Status Puppets::Drag(const v1::AvatarFrame& targets) {
+absl::Status DraggedAvatars::Drag(const v1::AvatarFrame& targets) {
   const v1::TrackingFrame& frame = targets.frame();
   const Points points = {PoseOf(frame.head()), PoseOf(frame.left_hand().wrist()),
                          PoseOf(frame.right_hand().wrist())};
@@ -63,46 +63,46 @@ absl::Status Puppets::Drag(const v1::AvatarFrame& targets) {
     return absl::InvalidArgumentError("dragging needs valid poses for the head and both wrists");
   }
   const std::scoped_lock lock(mutex_);
-  auto found = puppets_.find(targets.avatar());
-  if (found == puppets_.end()) {
-    absl::StatusOr<Puppet> taken = Take(targets.avatar(), points);
+  auto found = dragged_.find(targets.avatar());
+  if (found == dragged_.end()) {
+    absl::StatusOr<Dragged> taken = Take(targets.avatar(), points);
     if (!taken.ok()) return taken.status();
-    found = puppets_.emplace(targets.avatar(), *std::move(taken)).first;
+    found = dragged_.emplace(targets.avatar(), *std::move(taken)).first;
   }
-  Puppet& puppet = found->second;
-  puppet.wanted = points;
-  puppet.last_heard = Clock::now();
-  const PublisherState state = puppet.publisher->state();
+  Dragged& dragged = found->second;
+  dragged.wanted = points;
+  dragged.last_heard = Clock::now();
+  const PublisherState state = dragged.publisher->state();
   return state.ended ? state.error : absl::OkStatus();
 }
 
-void Puppets::Release(const std::string& avatar) {
+void DraggedAvatars::Release(const std::string& avatar) {
   const std::scoped_lock lock(mutex_);
-  if (auto released = puppets_.extract(avatar)) HandBack(avatar, released.mapped());
+  if (auto released = dragged_.extract(avatar)) HandBack(avatar, released.mapped());
 }
 
-void Puppets::Tick() {
+void DraggedAvatars::Tick() {
   const std::scoped_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
-  for (auto entry = puppets_.begin(); entry != puppets_.end();) {
-    auto& [avatar, puppet] = *entry;
-    if (now - puppet.last_heard > kAbandonedAfter) {
-      HandBack(avatar, puppet);
-      entry = puppets_.erase(entry);
+  for (auto entry = dragged_.begin(); entry != dragged_.end();) {
+    auto& [avatar, dragged] = *entry;
+    if (now - dragged.last_heard > kAbandonedAfter) {
+      HandBack(avatar, dragged);
+      entry = dragged_.erase(entry);
       continue;
     }
-    for (std::size_t i = 0; i < puppet.current.size(); ++i) {
-      Transform& point = puppet.current[i];
-      point = {glm::mix(point.position, puppet.wanted[i].position, kShareEachTick),
+    for (std::size_t i = 0; i < dragged.current.size(); ++i) {
+      Transform& point = dragged.current[i];
+      point = {glm::mix(point.position, dragged.wanted[i].position, kShareEachTick),
                glm::normalize(
-                   glm::slerp(point.orientation, puppet.wanted[i].orientation, kShareEachTick))};
+                   glm::slerp(point.orientation, dragged.wanted[i].orientation, kShareEachTick))};
     }
     TrackingFrame frame{.time_ns = std::chrono::nanoseconds(now.time_since_epoch()).count(),
-                        .head = TrackedPose{puppet.current[0]}};
-    for (const Side side : kSides) frame.hands[side].wrist = TrackedPose{puppet.current[1 + side]};
+                        .head = TrackedPose{dragged.current[0]}};
+    for (const Side side : kSides) frame.hands[side].wrist = TrackedPose{dragged.current[1 + side]};
     v1::TrackingFrame message;
     ToProto(frame, message);
-    puppet.publisher->Send(avatar, message);
+    dragged.publisher->Send(avatar, message);
     ++entry;
   }
 }

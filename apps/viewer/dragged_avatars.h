@@ -16,12 +16,12 @@ namespace sinew::viewer {
 
 // Avatars whose head and hands a page drags. A mouse moves in jumps and a page may draw slowly, so
 // their tracking is published from here, at a headset's pace, easing toward the page's targets.
-class Puppets {
+class DraggedAvatars {
  public:
-  explicit Puppets(Client client) : client_(std::move(client)) {}
-  ~Puppets();
-  Puppets(const Puppets&) = delete;
-  Puppets& operator=(const Puppets&) = delete;
+  explicit DraggedAvatars(Client client) : client_(std::move(client)) {}
+  ~DraggedAvatars();
+  DraggedAvatars(const DraggedAvatars&) = delete;
+  DraggedAvatars& operator=(const DraggedAvatars&) = delete;
 
   // Takes the head and both wrists. The first call for an avatar takes it over; later ones fail
   // once another publisher has. An avatar with no call for some seconds is released.
@@ -35,7 +35,7 @@ class Puppets {
   using Clock = std::chrono::steady_clock;
   using Points = std::array<Transform, 3>;
 
-  struct Puppet {
+  struct Dragged {
     std::unique_ptr<Publisher> publisher;
     std::optional<float> lent_eye_height;
     Points current;
@@ -43,12 +43,12 @@ class Puppets {
     Clock::time_point last_heard;
   };
 
-  absl::StatusOr<Puppet> Take(const std::string& avatar, const Points& points) const;
-  void HandBack(const std::string& avatar, Puppet& puppet) const;
+  absl::StatusOr<Dragged> Take(const std::string& avatar, const Points& points) const;
+  void HandBack(const std::string& avatar, Dragged& dragged) const;
 
   Client client_;
   std::mutex mutex_;
-  std::map<std::string, Puppet> puppets_;
+  std::map<std::string, Dragged> dragged_;
 };
 
 }  // namespace sinew::viewer

@@ -13,7 +13,7 @@ namespace sinew::viewer {
 std::vector<Route> PageRoutes();
 
 // What the page calls. Bodies are the API's messages as JSON. The arguments outlive the routes.
-std::vector<Route> CallRoutes(const Client& client, PoseBoard& board, Puppets& puppets);
+std::vector<Route> CallRoutes(const Client& client, PoseBoard& board, DraggedAvatars& drags);
 
 }  // namespace sinew::viewer
 

@@ -28,11 +28,11 @@ void ArmBodyAware(benchmark::State& state) {
   const Humanoid& humanoid = rig->measured().humanoid;
   const Proportions proportions(humanoid);
   const Item& sword = *std::ranges::find(ShippedItems(), "sword", &Item::name);
-  const Outfit outfit(humanoid, rig->measured().shape, {.items = {{"right_hand", sword}}});
+  const EquippedRig equipped(humanoid, rig->measured().shape, {.items = {{"right_hand", sword}}});
   const Avoidance settings;
   const Proposal proposal;
   Targets targets{.seconds = 1.0F / 90};
-  const ArmScene scene{targets, proposal, proportions, outfit, settings, 1};
+  const ArmScene scene{targets, proposal, proportions, equipped, settings, 1};
   BodyPose body{.position = humanoid.position};
   const std::vector<Transform> path = WanderingHand();
   Arm arm;
@@ -42,7 +42,7 @@ void ArmBodyAware(benchmark::State& state) {
   while (state.KeepRunning()) {
     targets.hands[kRight].Start(path[frames++ % path.size()], 1);
     const ArmGoal wished = arm.Aim(kRight, targets, proposal, proportions, body);
-    const Obstacles obstacles(outfit, body);
+    const Obstacles obstacles(equipped, body);
     ArmGoal goal = wished;
     clearance.Clear(TaskFor(kRight, scene, {}, TwoHands(), obstacles, true), obstacles, proportions,
                     body, goal);

@@ -80,13 +80,13 @@ absl::Status Gate::Load() {
   }
   for (const Entry& entry : CopyEntries()) {
     const absl::StatusOr<Caller> caller = policy->Identify(entry.authorization);
-    if (!caller.ok()) entry.visit.call->Finish(caller.status());
+    if (!caller.ok()) entry.admission.call->Finish(caller.status());
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<VisitPtr> Gate::Admit(const std::shared_ptr<Call>& call,
-                                     const std::string& authorization, const Rule& rule) {
+absl::StatusOr<AdmissionPtr> Gate::Admit(const std::shared_ptr<Call>& call,
+                                         const std::string& authorization, const Rule& rule) {
   const std::shared_ptr<const Policy> policy = CurrentPolicy();
   absl::StatusOr<Caller> caller = policy->Identify(authorization);
   RETURN_IF_FAILED(caller);
@@ -103,7 +103,8 @@ absl::StatusOr<VisitPtr> Gate::Admit(const std::shared_ptr<Call>& call,
   ++calls_by_user_[caller->user()];
   const auto entry =
       entries_.insert(entries_.end(), {{call, *std::move(caller)}, authorization, rule.is_endless});
-  return VisitPtr(&entry->visit, [this, entry](const Visit* /*visit*/) { Leave(entry); });
+  return AdmissionPtr(&entry->admission,
+                      [this, entry](const Admission* /*admission*/) { Leave(entry); });
 }
 
 void Gate::EndExpiredCalls() {
@@ -111,8 +112,8 @@ void Gate::EndExpiredCalls() {
   const std::time_t now_s = std::time(nullptr);
   const std::scoped_lock lock(mutex_);
   for (const Entry& entry : entries_) {
-    if (entry.visit.caller.claims().expiry_s <= now_s) {
-      entry.visit.call->Finish(absl::UnauthenticatedError("the token has expired"));
+    if (entry.admission.caller.claims().expiry_s <= now_s) {
+      entry.admission.call->Finish(absl::UnauthenticatedError("the token has expired"));
     }
   }
 }
@@ -121,7 +122,7 @@ void Gate::Close() {
   const std::scoped_lock lock(mutex_);
   closed_ = true;
   for (const Entry& entry : entries_) {
-    if (entry.is_endless) entry.visit.call->Finish(ShuttingDown());
+    if (entry.is_endless) entry.admission.call->Finish(ShuttingDown());
   }
 }
 
@@ -150,7 +151,7 @@ absl::Status Gate::CheckSpace(const Caller& caller) const {
 
 void Gate::Leave(std::list<Entry>::iterator entry) {
   const std::scoped_lock lock(mutex_);
-  const auto held = calls_by_user_.find(entry->visit.caller.user());
+  const auto held = calls_by_user_.find(entry->admission.caller.user());
   if (--held->second == 0) calls_by_user_.erase(held);
   entries_.erase(entry);
 }

@@ -18,11 +18,11 @@
 namespace sinew::server {
 
 // A call that was let in. It counts against the limits for as long as anything holds it.
-struct Visit {
+struct Admission {
   std::shared_ptr<Call> call;
   Caller caller;
 };
-using VisitPtr = std::shared_ptr<const Visit>;
+using AdmissionPtr = std::shared_ptr<const Admission>;
 
 // What the gate asks of one method's callers.
 struct Rule {
@@ -43,8 +43,8 @@ class Gate {
   // Reads the files, and ends the calls that they no longer admit. A failure changes nothing.
   absl::Status Load();
 
-  absl::StatusOr<VisitPtr> Admit(const std::shared_ptr<Call>& call,
-                                 const std::string& authorization, const Rule& rule);
+  absl::StatusOr<AdmissionPtr> Admit(const std::shared_ptr<Call>& call,
+                                     const std::string& authorization, const Rule& rule);
   void EndExpiredCalls();
   // Ends the endless calls, and admits nobody more.
   void Close();
@@ -57,7 +57,7 @@ class Gate {
     std::set<std::string> denied;  // Users and token ids.
   };
   struct Entry {
-    Visit visit;
+    Admission admission;
     std::string authorization;
     bool is_endless = false;
   };

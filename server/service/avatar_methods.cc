@@ -37,14 +37,15 @@ void AddStreamMethods(Daemon& daemon, Methods& methods) {
     daemon.workers.Post([&daemon, name] { daemon.avatars.Abandon(name); });
   };
   methods.AddStream(
-      "PublishTracking", {{Scope::kPublish}, true}, [&daemon, abandon](VisitPtr visit) {
-        return HandlePublishTracking(std::move(visit), daemon.rooms, daemon.limits, abandon);
+      "PublishTracking", {{Scope::kPublish}, true}, [&daemon, abandon](AdmissionPtr admission) {
+        return HandlePublishTracking(std::move(admission), daemon.rooms, daemon.limits, abandon);
       });
-  methods.AddStream("SubscribePoses", {{Scope::kSubscribe}, true}, [&daemon](VisitPtr visit) {
-    return HandleSubscribePoses(std::move(visit), daemon.rooms);
-  });
-  methods.AddStream("WatchPoses", {{Scope::kSubscribe}, true}, [&daemon](VisitPtr visit) {
-    return HandleWatchPoses(std::move(visit), daemon.rooms);
+  methods.AddStream("SubscribePoses", {{Scope::kSubscribe}, true},
+                    [&daemon](AdmissionPtr admission) {
+                      return HandleSubscribePoses(std::move(admission), daemon.rooms);
+                    });
+  methods.AddStream("WatchPoses", {{Scope::kSubscribe}, true}, [&daemon](AdmissionPtr admission) {
+    return HandleWatchPoses(std::move(admission), daemon.rooms);
   });
 }
 

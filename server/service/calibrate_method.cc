@@ -47,8 +47,8 @@ class CalibrateCall final : public OneRequestCall,
                             public TrackingObserver,
                             public std::enable_shared_from_this<CalibrateCall> {
  public:
-  CalibrateCall(VisitPtr visit, Daemon& daemon)
-      : OneRequestCall(std::move(visit)), daemon_(daemon) {}
+  CalibrateCall(AdmissionPtr admission, Daemon& daemon)
+      : OneRequestCall(std::move(admission)), daemon_(daemon) {}
 
   void OnTracking(const TrackingFrame& frame, std::int64_t now_ns) override {
     if (is_captured_ || now_ns < start_ns_) return;
@@ -104,7 +104,7 @@ class CalibrateCall final : public OneRequestCall,
     if (!avatar || !avatar->IsObservedBy(*this)) {
       call().Finish(absl::NotFoundError(request_.name() + " was deleted"));
     } else if (now_ns >= start_ns_ && !request_.t_pose().await_triggers() &&
-               !avatar->puppet().is_tracked()) {
+               !avatar->motion().is_tracked()) {
       call().Finish(absl::FailedPreconditionError("no tracking arrives for " + request_.name() +
                                                   ", so there is no T-pose to measure"));
     } else {
@@ -141,9 +141,10 @@ class CalibrateCall final : public OneRequestCall,
 }  // namespace
 
 void AddCalibrateMethod(Daemon& daemon, Methods& methods) {
-  methods.AddStream("CalibrateAvatar", {{Scope::kPublish}, true}, [&daemon](VisitPtr visit) {
-    return std::make_shared<CalibrateCall>(std::move(visit), daemon);
-  });
+  methods.AddStream("CalibrateAvatar", {{Scope::kPublish}, true},
+                    [&daemon](AdmissionPtr admission) {
+                      return std::make_shared<CalibrateCall>(std::move(admission), daemon);
+                    });
 }
 
 }  // namespace sinew::server

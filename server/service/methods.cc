@@ -8,13 +8,13 @@ namespace {
 
 class UnaryCall final : public OneRequestCall {
  public:
-  UnaryCall(VisitPtr visit, Workers& workers, Methods::Task task)
-      : OneRequestCall(std::move(visit)), workers_(workers), task_(std::move(task)) {}
+  UnaryCall(AdmissionPtr admission, Workers& workers, Methods::Task task)
+      : OneRequestCall(std::move(admission)), workers_(workers), task_(std::move(task)) {}
 
  private:
   void OnRequest(std::string request) override {
     workers_.Post(
-        [task = task_, held = visit(), request = std::move(request)] { task(*held, request); });
+        [task = task_, held = admission(), request = std::move(request)] { task(*held, request); });
   }
 
   Workers& workers_;
@@ -35,10 +35,10 @@ void Methods::AddStream(const std::string& name, Rule rule, Handle handle) {
   const auto accept = [&gate = daemon_.gate, name, rule = std::move(rule),
                        handle = std::move(handle)](const std::shared_ptr<Call>& call,
                                                    const std::string& authorization) {
-    absl::StatusOr<VisitPtr> visit = gate.Admit(call, authorization, rule);
-    if (visit.ok()) return handle(*std::move(visit));
-    LogInfo("refused " + name + ": " + std::string(visit.status().message()));
-    call->Finish(visit.status());
+    absl::StatusOr<AdmissionPtr> admission = gate.Admit(call, authorization, rule);
+    if (admission.ok()) return handle(*std::move(admission));
+    LogInfo("refused " + name + ": " + std::string(admission.status().message()));
+    call->Finish(admission.status());
     return std::shared_ptr<CallHandler>();
   };
   methods_.push_back({kServiceName, name, accept});
@@ -46,8 +46,8 @@ void Methods::AddStream(const std::string& name, Rule rule, Handle handle) {
 
 void Methods::AddTask(const std::string& name, std::vector<Scope> any_of, Task task) {
   AddStream(name, {std::move(any_of)},
-            [&workers = daemon_.workers, task = std::move(task)](VisitPtr visit) {
-              return std::make_shared<UnaryCall>(std::move(visit), workers, task);
+            [&workers = daemon_.workers, task = std::move(task)](AdmissionPtr admission) {
+              return std::make_shared<UnaryCall>(std::move(admission), workers, task);
             });
 }
 

@@ -31,28 +31,28 @@ inline void Respond(Call& call, const absl::Status& status) {
 // A call that takes one request, and ignores any others.
 class OneRequestCall : public CallHandler {
  public:
-  explicit OneRequestCall(VisitPtr visit) : visit_(std::move(visit)) {}
+  explicit OneRequestCall(AdmissionPtr admission) : admission_(std::move(admission)) {}
 
   void OnMessage(std::string_view message) final;
   void OnEndOfMessages() final;
 
  protected:
-  const VisitPtr& visit() const { return visit_; }
-  Call& call() const { return *visit_->call; }
-  const Caller& caller() const { return visit_->caller; }
+  const AdmissionPtr& admission() const { return admission_; }
+  Call& call() const { return *admission_->call; }
+  const Caller& caller() const { return admission_->caller; }
 
  private:
   virtual void OnRequest(std::string request) = 0;
 
-  const VisitPtr visit_;
+  const AdmissionPtr admission_;
   bool has_request_ = false;
 };
 
 // The methods of sinew.v1.Sinew. Each stands behind the gate.
 class Methods {
  public:
-  using Task = std::function<void(const Visit& visit, const std::string& request)>;
-  using Handle = std::function<std::shared_ptr<CallHandler>(VisitPtr visit)>;
+  using Task = std::function<void(const Admission& admission, const std::string& request)>;
+  using Handle = std::function<std::shared_ptr<CallHandler>(AdmissionPtr admission)>;
 
   explicit Methods(Daemon& daemon) : daemon_(daemon) {}
 
@@ -61,14 +61,15 @@ class Methods {
   // `answer(caller, request)` runs on a worker, and returns a status or a StatusOr of the response.
   template <typename Request, typename Answer>
   void AddUnary(const std::string& name, std::vector<Scope> any_of, Answer answer) {
-    AddTask(name, std::move(any_of), [answer](const Visit& visit, const std::string& bytes) {
-      Request request;
-      if (const absl::Status status = Parse(bytes, request); status.ok()) {
-        Respond(*visit.call, answer(visit.caller, request));
-      } else {
-        visit.call->Finish(status);
-      }
-    });
+    AddTask(name, std::move(any_of),
+            [answer](const Admission& admission, const std::string& bytes) {
+              Request request;
+              if (const absl::Status status = Parse(bytes, request); status.ok()) {
+                Respond(*admission.call, answer(admission.caller, request));
+              } else {
+                admission.call->Finish(status);
+              }
+            });
   }
 
   std::vector<Method> Take() { return std::move(methods_); }

@@ -21,13 +21,14 @@ std::function<bool(const v1::Rig&)> RigsInSight(const Caller& caller, Daemon& da
 // NOLINTNEXTLINE(misc-multiple-inheritance): the second base only shares it.
 class UploadCall final : public CallHandler, public std::enable_shared_from_this<UploadCall> {
  public:
-  UploadCall(VisitPtr visit, Daemon& daemon) : visit_(std::move(visit)), daemon_(daemon) {}
-  ~UploadCall() override { daemon_.uploads.GiveBack(visit_->caller, bytes_); }
+  UploadCall(AdmissionPtr admission, Daemon& daemon)
+      : admission_(std::move(admission)), daemon_(daemon) {}
+  ~UploadCall() override { daemon_.uploads.GiveBack(admission_->caller, bytes_); }
   UploadCall(const UploadCall&) = delete;
   UploadCall& operator=(const UploadCall&) = delete;
 
   void OnMessage(std::string_view message) override {
-    if (const absl::Status status = Take(message); !status.ok()) visit_->call->Finish(status);
+    if (const absl::Status status = Take(message); !status.ok()) admission_->call->Finish(status);
   }
 
   void OnEndOfMessages() override {
@@ -50,7 +51,7 @@ class UploadCall final : public CallHandler, public std::enable_shared_from_this
     if (bytes_ + std::ssize(chunk) > daemon_.limits.model_mib * kMib) {
       return PastLimit("MiB of model size", daemon_.limits.model_mib, "--max-model");
     }
-    RETURN_IF_FAILED(daemon_.uploads.Take(visit_->caller, std::ssize(chunk)));
+    RETURN_IF_FAILED(daemon_.uploads.Take(admission_->caller, std::ssize(chunk)));
     bytes_ += std::ssize(chunk);
     // Tiny chunks are joined, or their overhead would be memory that no limit counts.
     if (chunks_.empty() || chunks_.back().size() >= kMaxChunkBytes / 16) {
@@ -76,16 +77,16 @@ class UploadCall final : public CallHandler, public std::enable_shared_from_this
   void Register() {
     if (is_closed_) return;
     if (bytes_ == 0) {
-      visit_->call->Finish(absl::InvalidArgumentError("the model is empty"));
+      admission_->call->Finish(absl::InvalidArgumentError("the model is empty"));
       return;
     }
     Upload upload = std::move(upload_);
     upload.content.reserve(bytes_);
     for (const std::string& chunk : std::exchange(chunks_, {})) upload.content += chunk;
-    Respond(*visit_->call, daemon_.rigs.Register(visit_->caller, upload));
+    Respond(*admission_->call, daemon_.rigs.Register(admission_->caller, upload));
   }
 
-  const VisitPtr visit_;
+  const AdmissionPtr admission_;
   Daemon& daemon_;
   Upload upload_;
   std::vector<std::string> chunks_;
@@ -99,8 +100,8 @@ class UploadCall final : public CallHandler, public std::enable_shared_from_this
 class DownloadCall final : public OneRequestCall,
                            public std::enable_shared_from_this<DownloadCall> {
  public:
-  DownloadCall(VisitPtr visit, Daemon& daemon)
-      : OneRequestCall(std::move(visit)), daemon_(daemon) {}
+  DownloadCall(AdmissionPtr admission, Daemon& daemon)
+      : OneRequestCall(std::move(admission)), daemon_(daemon) {}
 
   void OnWritten() override { Post(&DownloadCall::SendNext); }
 
@@ -162,11 +163,11 @@ class DownloadCall final : public OneRequestCall,
 void AddRigMethods(Daemon& daemon, Methods& methods) {
   RigCatalog& rigs = daemon.rigs;
   const std::vector<Scope> rig_readers = {Scope::kSubscribe, Scope::kPublish, Scope::kDownload};
-  methods.AddStream("RegisterRig", {{Scope::kPublish}}, [&daemon](VisitPtr visit) {
-    return std::make_shared<UploadCall>(std::move(visit), daemon);
+  methods.AddStream("RegisterRig", {{Scope::kPublish}}, [&daemon](AdmissionPtr admission) {
+    return std::make_shared<UploadCall>(std::move(admission), daemon);
   });
-  methods.AddStream("DownloadRig", {{Scope::kDownload}}, [&daemon](VisitPtr visit) {
-    return std::make_shared<DownloadCall>(std::move(visit), daemon);
+  methods.AddStream("DownloadRig", {{Scope::kDownload}}, [&daemon](AdmissionPtr admission) {
+    return std::make_shared<DownloadCall>(std::move(admission), daemon);
   });
   methods.AddUnary<v1::LookUpRigRequest>(
       "LookUpRig", rig_readers,

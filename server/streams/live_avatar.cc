@@ -23,7 +23,7 @@ bool IsSameFormat(const v1::PoseFormat& a, const v1::PoseFormat& b) {
 }  // namespace
 
 LiveAvatar::LiveAvatar(AvatarChange first, Counters& counters)
-    : record_(first.record), puppet_(std::move(first)), counters_(counters) {
+    : record_(first.record), motion_(std::move(first)), counters_(counters) {
   counters_.avatars.Add();
   Announce(MonotonicNs(), MonotonicNs());
 }
@@ -32,35 +32,35 @@ LiveAvatar::~LiveAvatar() { counters_.avatars.Add(-1); }
 
 void LiveAvatar::Change(AvatarChange change) {
   record_ = change.record;
-  if (puppet_.Change(std::move(change))) Announce(MonotonicNs(), MonotonicNs());
+  if (motion_.Change(std::move(change))) Announce(MonotonicNs(), MonotonicNs());
   if (publisher_) publisher_->OnChanged(*this);
 }
 
 void LiveAvatar::Perform(const std::optional<Performance>& performance) {
-  if (puppet_.Perform(performance)) Announce(MonotonicNs(), MonotonicNs());
+  if (motion_.Perform(performance)) Announce(MonotonicNs(), MonotonicNs());
 }
 
 void LiveAvatar::TakeOver(AvatarPublisher& publisher) {
   if (AvatarPublisher* earlier = std::exchange(publisher_, &publisher)) {
     earlier->OnLost(*this, absl::AbortedError("another publisher took over " + record_->name()));
   }
-  puppet_.StartEpoch();
+  motion_.StartEpoch();
 }
 
 void LiveAvatar::Release() {
   publisher_ = nullptr;
-  puppet_.LoseTracking();
+  motion_.LoseTracking();
 }
 
 const char* LiveAvatar::Receive(const v1::TrackingFrame& frame, std::int64_t arrival_ns,
                                 std::int64_t max_rate_hz) {
   const std::int64_t start_ns = MonotonicNs();
-  const std::uint64_t layout_before = puppet_.layout_version();
+  const std::uint64_t layout_before = motion_.layout_version();
   const char* rejection = IsWithinRate(start_ns, max_rate_hz)
-                              ? puppet_.Follow(frame)
+                              ? motion_.Follow(frame)
                               : "past the limit on frame rate (sinewd --max-frame-rate)";
   const std::int64_t end_ns = MonotonicNs();
-  if (!rejection || puppet_.layout_version() != layout_before) Announce(arrival_ns, end_ns);
+  if (!rejection || motion_.layout_version() != layout_before) Announce(arrival_ns, end_ns);
   if (rejection) {
     ++frames_rejected_;
     return rejection;
@@ -71,7 +71,7 @@ const char* LiveAvatar::Receive(const v1::TrackingFrame& frame, std::int64_t arr
   counters_.solve.Record(end_ns - start_ns);
   for (const std::weak_ptr<TrackingObserver>& weak : observers_) {
     if (const auto observer = weak.lock())
-      observer->OnTracking(puppet_.driver().tracking(), end_ns);
+      observer->OnTracking(motion_.driver().tracking(), end_ns);
   }
   return nullptr;
 }
@@ -88,12 +88,12 @@ bool LiveAvatar::IsObservedBy(const TrackingObserver& observer) const {
 
 void LiveAvatar::Tick(std::int64_t now_ns, std::int64_t elapsed_ns,
                       std::int64_t tracking_timeout_ns) {
-  if (puppet_.is_tracked()) {
+  if (motion_.is_tracked()) {
     silence_ns_ += elapsed_ns;
-    if (silence_ns_ > tracking_timeout_ns) puppet_.LoseTracking();
+    if (silence_ns_ > tracking_timeout_ns) motion_.LoseTracking();
   }
-  if (!puppet_.NeedsFrames()) return;
-  puppet_.Advance(elapsed_ns);
+  if (!motion_.NeedsFrames()) return;
+  motion_.Advance(elapsed_ns);
   Announce(now_ns, now_ns);
 }
 
@@ -115,39 +115,39 @@ void LiveAvatar::RemoveFollower(AvatarFollower& follower, Rendition& rendition) 
 void LiveAvatar::Encode(Rendition& rendition) const {
   if (rendition.sequence == sequence_) return;
   rendition.sequence = sequence_;
-  if (rendition.layout_id == 0 || rendition.layout_version != puppet_.layout_version()) {
-    rendition.layout_version = puppet_.layout_version();
+  if (rendition.layout_id == 0 || rendition.layout_version != motion_.layout_version()) {
+    rendition.layout_version = motion_.layout_version();
     rendition.layout_id = ++last_layout_id;
   }
   Scratch<v1::PoseBatch> batch;
   v1::PoseFrame& frame = *batch->add_updates()->mutable_frame();
-  puppet_.driver().WriteFrame(rendition.format, frame);
+  motion_.driver().WriteFrame(rendition.format, frame);
   frame.set_layout_id(rendition.layout_id);
   frame.set_sequence(sequence_);
   frame.set_daemon_time_ns(solved_ns_);
-  if (!puppet_.is_driven()) frame.set_tracking_lost(true);
+  if (!motion_.is_driven()) frame.set_tracking_lost(true);
   batch->SerializeToString(&rendition.encoded);
 }
 
 void LiveAvatar::AppendLayout(const Rendition& rendition, std::string& batch) const {
   Scratch<v1::PoseBatch> message;
   v1::Layout& layout = *message->add_updates()->mutable_layout();
-  puppet_.driver().WriteLayout(rendition.format, layout);
+  motion_.driver().WriteLayout(rendition.format, layout);
   layout.set_id(rendition.layout_id);
   layout.set_avatar(record_->name());
-  layout.set_rig(puppet_.record().rig());
+  layout.set_rig(motion_.record().rig());
   message->AppendToString(&batch);
 }
 
 void LiveAvatar::WriteStatus(v1::AvatarStatus& status) const {
   status.set_name(record_->name());
   status.set_publishing(publisher_ != nullptr);
-  status.set_tracking_lost(!puppet_.is_driven() || puppet_.driver().pose().tracking_lost);
+  status.set_tracking_lost(!motion_.is_driven() || motion_.driver().pose().tracking_lost);
   status.set_subscribers(followers_.size());
   status.set_frames_in(frames_in_);
   status.set_frames_rejected(frames_rejected_);
   status.set_solve_seconds(ToSeconds(solving_ns_));
-  if (puppet_.performance()) status.set_action(std::string(puppet_.performance()->action.name));
+  if (motion_.performance()) status.set_action(std::string(motion_.performance()->action.name));
 }
 
 bool LiveAvatar::IsWithinRate(std::int64_t now_ns, std::int64_t max_rate_hz) {

@@ -74,7 +74,7 @@ class LiveAvatar {
 
   // Notices silence and makes frames. `elapsed_ns` leaves out any stall of the daemon itself.
   void Tick(std::int64_t now_ns, std::int64_t elapsed_ns, std::int64_t tracking_timeout_ns);
-  const Puppet& puppet() const { return puppet_; }
+  const MotionSource& motion() const { return motion_; }
 
   Rendition& AddFollower(AvatarFollower& follower, const v1::PoseFormat& format);
   void RemoveFollower(AvatarFollower& follower, Rendition& rendition);
@@ -90,7 +90,7 @@ class LiveAvatar {
   void Announce(std::int64_t arrival_ns, std::int64_t solved_ns);
 
   std::shared_ptr<const v1::Avatar> record_;
-  Puppet puppet_;
+  MotionSource motion_;
   Counters& counters_;
   AvatarPublisher* publisher_ = nullptr;
   std::vector<AvatarFollower*> followers_;

@@ -9,12 +9,12 @@
 
 namespace sinew::server {
 
-Puppet::Puppet(AvatarChange first)
+MotionSource::MotionSource(AvatarChange first)
     : record_(std::move(first.record)), driver_(std::move(first.driver)) {
   driver_->Rest();
 }
 
-bool Puppet::Change(AvatarChange change) {
+bool MotionSource::Change(AvatarChange change) {
   if (waiting_change_) {
     change.changes_layout |= waiting_change_->changes_layout;
     if (!change.driver) change.driver = std::move(waiting_change_->driver);
@@ -25,7 +25,7 @@ bool Puppet::Change(AvatarChange change) {
   return true;
 }
 
-const char* Puppet::Follow(const v1::TrackingFrame& frame) {
+const char* MotionSource::Follow(const v1::TrackingFrame& frame) {
   if (publisher_time_ns_ && frame.time_ns() < *publisher_time_ns_) {
     return Describe(FrameFault::kTimeRunsBackwards);
   }
@@ -45,19 +45,19 @@ const char* Puppet::Follow(const v1::TrackingFrame& frame) {
   return nullptr;
 }
 
-void Puppet::StartEpoch() {
+void MotionSource::StartEpoch() {
   driver_->solver().StartEpoch();
   publisher_time_ns_.reset();
 }
 
-void Puppet::LoseTracking() { owes_frame_ |= std::exchange(is_tracked_, false); }
+void MotionSource::LoseTracking() { owes_frame_ |= std::exchange(is_tracked_, false); }
 
-bool Puppet::NeedsFrames() const {
+bool MotionSource::NeedsFrames() const {
   if (is_tracked_) return false;
   return performance_ || owes_frame_ || (has_solved_ && driver_->solver().IsSettling());
 }
 
-bool Puppet::Perform(std::optional<Performance> performance) {
+bool MotionSource::Perform(std::optional<Performance> performance) {
   performance_ = performance;
   driver_->MarkDiscontinuity();
   if (is_tracked_) return false;
@@ -65,7 +65,7 @@ bool Puppet::Perform(std::optional<Performance> performance) {
   return true;
 }
 
-void Puppet::Advance(std::int64_t step_ns) {
+void MotionSource::Advance(std::int64_t step_ns) {
   ApplyChange();
   owes_frame_ = false;
   const std::int64_t time_ns =
@@ -83,7 +83,7 @@ void Puppet::Advance(std::int64_t step_ns) {
   ShowPerformance(time_ns);
 }
 
-void Puppet::ShowPerformance(std::int64_t time_ns) {
+void MotionSource::ShowPerformance(std::int64_t time_ns) {
   if (!performance_) return;
   const std::int64_t now_ns = MonotonicNs();
   if (performance_->end_ns && now_ns >= *performance_->end_ns) {
@@ -96,7 +96,7 @@ void Puppet::ShowPerformance(std::int64_t time_ns) {
                 time_ns);
 }
 
-void Puppet::ApplyChange() {
+void MotionSource::ApplyChange() {
   if (!waiting_change_) return;
   if (waiting_change_->driver) {
     driver_ = std::move(waiting_change_->driver);

@@ -25,9 +25,9 @@ struct Performance {
 
 // Decides what moves an avatar: an action, its publisher's frames or, when those stop, frames of
 // its own.
-class Puppet {
+class MotionSource {
  public:
-  explicit Puppet(AvatarChange first);
+  explicit MotionSource(AvatarChange first);
 
   // While frames arrive, a change waits for the next one, so that pose and layout always agree.
   // Returns whether there is a new pose.

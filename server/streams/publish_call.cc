@@ -20,8 +20,11 @@ constexpr std::size_t kFullReportBytes = std::size_t{1} << 20U;
 // Once it has a room, that room's lock guards all of it.
 class PublishCall final : public CallHandler, public AvatarPublisher {
  public:
-  PublishCall(VisitPtr visit, Rooms& rooms, const Limits& limits, Abandon abandon)
-      : visit_(std::move(visit)), rooms_(rooms), limits_(limits), abandon_(std::move(abandon)) {}
+  PublishCall(AdmissionPtr admission, Rooms& rooms, const Limits& limits, Abandon abandon)
+      : admission_(std::move(admission)),
+        rooms_(rooms),
+        limits_(limits),
+        abandon_(std::move(abandon)) {}
 
   void OnMessage(std::string_view message) override {
     const std::int64_t arrival_ns = MonotonicNs();
@@ -29,7 +32,7 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
     absl::Status status = Parse(message, *request);
     if (status.ok()) status = Admit(*request);
     if (!status.ok()) {
-      visit_->call->Finish(status);
+      admission_->call->Finish(status);
       return;
     }
     if (room_) {
@@ -104,7 +107,7 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
   }
 
   absl::Status CheckOwner(const LiveAvatar& avatar) const {
-    return visit_->caller.CheckOwner(avatar.record().name(), avatar.record().owner());
+    return admission_->caller.CheckOwner(avatar.record().name(), avatar.record().owner());
   }
 
   absl::Status Admit(const v1::PublishTrackingRequest& request) {
@@ -114,7 +117,7 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
     if (room_ || request.frames().empty()) return absl::OkStatus();
     const absl::StatusOr<AvatarPath> path = ParseAvatarName(request.frames(0).avatar());
     RETURN_IF_FAILED(path);
-    RETURN_IF_FAILED(visit_->caller.CheckRoom(path->room));
+    RETURN_IF_FAILED(admission_->caller.CheckRoom(path->room));
     room_id_ = path->room;
     room_ = rooms_.Open(room_id_);
     room_->counters().publishers.Add();
@@ -193,16 +196,16 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
         *report_.add_avatars() = record;
         bytes += record.ByteSizeLong();
       }
-      visit_->call->Write(report_.SerializeAsString());
+      admission_->call->Write(report_.SerializeAsString());
       report_.mutable_lost()->DeleteSubrange(0, report_.lost_size());
       report_.mutable_avatars()->DeleteSubrange(0, report_.avatars_size());
       is_writing_ = true;
       owes_report_ = false;
     }
-    if (ending_) visit_->call->Finish(*ending_);
+    if (ending_) admission_->call->Finish(*ending_);
   }
 
-  const VisitPtr visit_;
+  const AdmissionPtr admission_;
   Rooms& rooms_;
   const Limits& limits_;
   const Abandon abandon_;
@@ -221,9 +224,9 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
 
 }  // namespace
 
-std::shared_ptr<CallHandler> HandlePublishTracking(VisitPtr visit, Rooms& rooms,
+std::shared_ptr<CallHandler> HandlePublishTracking(AdmissionPtr admission, Rooms& rooms,
                                                    const Limits& limits, Abandon abandon) {
-  return std::make_shared<PublishCall>(std::move(visit), rooms, limits, std::move(abandon));
+  return std::make_shared<PublishCall>(std::move(admission), rooms, limits, std::move(abandon));
 }
 
 }  // namespace sinew::server

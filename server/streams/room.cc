@@ -48,9 +48,9 @@ LiveAvatar* Room::Find(const std::string& name) {
 }
 
 void Room::KeepTicking(const LiveAvatar& avatar) {
-  if (avatar.puppet().NeedsFrames()) {
+  if (avatar.motion().NeedsFrames()) {
     TickWithin(kFrameIntervalNs);
-  } else if (avatar.puppet().is_tracked() && !next_tick_ns_) {
+  } else if (avatar.motion().is_tracked() && !next_tick_ns_) {
     TickWithin(kWatchIntervalNs);
   }
 }
@@ -97,8 +97,8 @@ void Room::Tick() {
   bool needs_watching = false;
   for (auto& [name, avatar] : avatars_) {
     avatar.Tick(now_ns, elapsed_ns, tracking_timeout_ns_);
-    needs_frames |= avatar.puppet().NeedsFrames();
-    needs_watching |= avatar.puppet().is_tracked();
+    needs_frames |= avatar.motion().NeedsFrames();
+    needs_watching |= avatar.motion().is_tracked();
   }
   for (Subscription* subscription : subscriptions_) needs_watching |= subscription->Tick(now_ns);
   if (needs_frames || needs_watching) {

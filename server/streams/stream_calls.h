@@ -13,10 +13,10 @@ namespace sinew::server {
 // Told the name of a temporary avatar whose publisher has left. It must not block.
 using Abandon = std::function<void(const std::string& avatar)>;
 
-std::shared_ptr<CallHandler> HandlePublishTracking(VisitPtr visit, Rooms& rooms,
+std::shared_ptr<CallHandler> HandlePublishTracking(AdmissionPtr admission, Rooms& rooms,
                                                    const Limits& limits, Abandon abandon);
-std::shared_ptr<CallHandler> HandleSubscribePoses(VisitPtr visit, Rooms& rooms);
-std::shared_ptr<CallHandler> HandleWatchPoses(VisitPtr visit, Rooms& rooms);
+std::shared_ptr<CallHandler> HandleSubscribePoses(AdmissionPtr admission, Rooms& rooms);
+std::shared_ptr<CallHandler> HandleWatchPoses(AdmissionPtr admission, Rooms& rooms);
 
 }  // namespace sinew::server
 

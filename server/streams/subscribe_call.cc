@@ -15,17 +15,17 @@ namespace {
 // Both kinds of subscription.
 class SubscribeCall final : public CallHandler {
  public:
-  SubscribeCall(VisitPtr visit, Rooms& rooms, bool uses_credits)
-      : visit_(std::move(visit)), rooms_(rooms), uses_credits_(uses_credits) {}
+  SubscribeCall(AdmissionPtr admission, Rooms& rooms, bool uses_credits)
+      : admission_(std::move(admission)), rooms_(rooms), uses_credits_(uses_credits) {}
 
   void OnMessage(std::string_view message) override {
     const absl::Status status = Handle(message);
-    if (!status.ok()) visit_->call->Finish(status);
+    if (!status.ok()) admission_->call->Finish(status);
   }
 
   void OnEndOfMessages() override {
     if (!subscription_) {
-      visit_->call->Finish(NothingSelected());
+      admission_->call->Finish(NothingSelected());
       return;
     }
     const Room::Access access(*room_);
@@ -53,15 +53,15 @@ class SubscribeCall final : public CallHandler {
     // A WatchPosesRequest is this without the credits.
     v1::SubscribePosesRequest request;
     RETURN_IF_FAILED(Parse(message, request));
-    std::optional<Wishes> wishes;
+    std::optional<CheckedSelection> checked;
     if (request.has_selection() || !room_) {
-      absl::StatusOr<Wishes> read = Wishes::From(request.selection());
+      absl::StatusOr<CheckedSelection> read = CheckedSelection::From(request.selection());
       RETURN_IF_FAILED(read);
       RETURN_IF_FAILED(Enter(read->room));
-      wishes = *std::move(read);
+      checked = *std::move(read);
     }
     const Room::Access room(*room_);
-    if (wishes) RETURN_IF_FAILED(Select(room, *std::move(wishes)));
+    if (checked) RETURN_IF_FAILED(Select(room, *std::move(checked)));
     subscription_->AddCredits(uses_credits_ ? request.credits()
                                             : std::numeric_limits<std::int64_t>::max());
     return absl::OkStatus();
@@ -73,25 +73,25 @@ class SubscribeCall final : public CallHandler {
       return absl::InvalidArgumentError("a subscription stays in its room, '" + room_id_ + "'");
     }
     if (room_id.empty()) return NothingSelected();
-    RETURN_IF_FAILED(visit_->caller.CheckRoom(room_id));
+    RETURN_IF_FAILED(admission_->caller.CheckRoom(room_id));
     room_id_ = room_id;
     room_ = rooms_.Open(room_id);
     return absl::OkStatus();
   }
 
-  absl::Status Select(const Room::Access& room, Wishes wishes) {
+  absl::Status Select(const Room::Access& room, CheckedSelection checked) {
     if (!subscription_) {
-      for (const auto& [name, wish] : wishes.named) {
+      for (const auto& [name, delivery] : checked.named) {
         if (!room->Find(name)) return absl::NotFoundError("there is no avatar " + name);
       }
-      room->Add(subscription_.emplace(*visit_->call, room->counters()));
+      room->Add(subscription_.emplace(*admission_->call, room->counters()));
     }
-    subscription_->SetWishes(std::move(wishes));
+    subscription_->Select(std::move(checked));
     for (auto& [name, avatar] : room->avatars()) subscription_->Reconsider(avatar);
     return absl::OkStatus();
   }
 
-  const VisitPtr visit_;
+  const AdmissionPtr admission_;
   Rooms& rooms_;
   const bool uses_credits_;
   std::string room_id_;
@@ -101,12 +101,12 @@ class SubscribeCall final : public CallHandler {
 
 }  // namespace
 
-std::shared_ptr<CallHandler> HandleSubscribePoses(VisitPtr visit, Rooms& rooms) {
-  return std::make_shared<SubscribeCall>(std::move(visit), rooms, true);
+std::shared_ptr<CallHandler> HandleSubscribePoses(AdmissionPtr admission, Rooms& rooms) {
+  return std::make_shared<SubscribeCall>(std::move(admission), rooms, true);
 }
 
-std::shared_ptr<CallHandler> HandleWatchPoses(VisitPtr visit, Rooms& rooms) {
-  return std::make_shared<SubscribeCall>(std::move(visit), rooms, false);
+std::shared_ptr<CallHandler> HandleWatchPoses(AdmissionPtr admission, Rooms& rooms) {
+  return std::make_shared<SubscribeCall>(std::move(admission), rooms, false);
 }
 
 }  // namespace sinew::server

@@ -20,7 +20,7 @@ constexpr std::int64_t kMaxCredits = std::int64_t{1} << 62U;
 // Longer than the gap between frames, so that a fresh pose is sent in preference to a held one.
 constexpr std::int64_t kHoldBackNs = 40 * kMillisecondNs;
 
-absl::StatusOr<Wishes::Wish> ReadWish(const v1::AvatarSelection& selection) {
+absl::StatusOr<CheckedSelection::Delivery> ReadDelivery(const v1::AvatarSelection& selection) {
   const v1::PoseFormat& format = selection.format();
   if (!v1::PoseSpace_IsValid(format.space()) || !v1::PoseEncoding_IsValid(format.encoding()) ||
       !v1::FingerDetail_IsValid(format.fingers())) {
@@ -30,40 +30,41 @@ absl::StatusOr<Wishes::Wish> ReadWish(const v1::AvatarSelection& selection) {
   if (std::isnan(rate_hz) || (rate_hz != 0 && rate_hz < 0.01F)) {
     return absl::InvalidArgumentError("max_rate_hz is neither 0 nor at least 0.01");
   }
-  Wishes::Wish wish{.format = format, .interval_ns = rate_hz == 0 ? 0 : ToNs(1.0 / rate_hz)};
-  wish.format.DiscardUnknownFields();
-  wish.format.set_space(std::max(format.space(), v1::POSE_SPACE_RIG));
-  wish.format.set_encoding(std::max(format.encoding(), v1::POSE_ENCODING_FLOATS));
-  wish.format.set_fingers(std::max(format.fingers(), v1::FINGER_DETAIL_FULL));
-  return wish;
+  CheckedSelection::Delivery delivery{.format = format,
+                                      .interval_ns = rate_hz == 0 ? 0 : ToNs(1.0 / rate_hz)};
+  delivery.format.DiscardUnknownFields();
+  delivery.format.set_space(std::max(format.space(), v1::POSE_SPACE_RIG));
+  delivery.format.set_encoding(std::max(format.encoding(), v1::POSE_ENCODING_FLOATS));
+  delivery.format.set_fingers(std::max(format.fingers(), v1::FINGER_DETAIL_FULL));
+  return delivery;
 }
 
 }  // namespace
 
-absl::StatusOr<Wishes> Wishes::From(const v1::Selection& selection) {
+absl::StatusOr<CheckedSelection> CheckedSelection::From(const v1::Selection& selection) {
   if (selection.avatars_size() > kMaxSelected) {
     return PastLimit("avatars named in a selection", kMaxSelected);
   }
-  Wishes wishes;
+  CheckedSelection checked;
   for (const v1::AvatarSelection& entry : selection.avatars()) {
     const absl::StatusOr<AvatarPath> path = ParseAvatarName(entry.avatar());
     RETURN_IF_FAILED(path);
-    if (!wishes.room.empty() && wishes.room != path->room) {
+    if (!checked.room.empty() && checked.room != path->room) {
       return absl::InvalidArgumentError("a selection is of one room");
     }
-    wishes.room = path->room;
-    absl::StatusOr<Wish> wish = ReadWish(entry);
-    RETURN_IF_FAILED(wish);
+    checked.room = path->room;
+    absl::StatusOr<Delivery> delivery = ReadDelivery(entry);
+    RETURN_IF_FAILED(delivery);
     if (path->avatar == kEveryId) {
-      wishes.others = *std::move(wish);
+      checked.others = *std::move(delivery);
     } else {
-      wishes.named[entry.avatar()] = *std::move(wish);
+      checked.named[entry.avatar()] = *std::move(delivery);
     }
   }
-  return wishes;
+  return checked;
 }
 
-const Wishes::Wish* Wishes::For(const std::string& avatar) const {
+const CheckedSelection::Delivery* CheckedSelection::For(const std::string& avatar) const {
   if (const auto found = named.find(avatar); found != named.end()) return &found->second;
   return others ? &*others : nullptr;
 }
@@ -71,11 +72,11 @@ const Wishes::Wish* Wishes::For(const std::string& avatar) const {
 // One avatar's way to one subscriber.
 class Subscription::Feed final : public AvatarFollower {
  public:
-  Feed(Subscription& owner, LiveAvatar& avatar, const Wishes::Wish& wish)
+  Feed(Subscription& owner, LiveAvatar& avatar, const CheckedSelection::Delivery& delivery)
       : owner_(owner),
         avatar_(avatar),
-        rendition_(&avatar.AddFollower(*this, wish.format)),
-        interval_ns_(wish.interval_ns) {
+        rendition_(&avatar.AddFollower(*this, delivery.format)),
+        interval_ns_(delivery.interval_ns) {
     MakeDue();
   }
   ~Feed() override {
@@ -86,11 +87,12 @@ class Subscription::Feed final : public AvatarFollower {
   Feed(const Feed&) = delete;
   Feed& operator=(const Feed&) = delete;
 
-  void Revise(const Wishes::Wish& wish) {
-    if (std::exchange(interval_ns_, wish.interval_ns) != wish.interval_ns) next_turn_ns_ = 0;
-    if (wish.format.SerializeAsString() == rendition_->format.SerializeAsString()) return;
+  void Revise(const CheckedSelection::Delivery& delivery) {
+    if (std::exchange(interval_ns_, delivery.interval_ns) != delivery.interval_ns)
+      next_turn_ns_ = 0;
+    if (delivery.format.SerializeAsString() == rendition_->format.SerializeAsString()) return;
     avatar_.RemoveFollower(*this, *rendition_);
-    rendition_ = &avatar_.AddFollower(*this, wish.format);
+    rendition_ = &avatar_.AddFollower(*this, delivery.format);
     MakeDue();
   }
 
@@ -156,23 +158,23 @@ Subscription::~Subscription() {
 }
 
 void Subscription::Reconsider(LiveAvatar& avatar) {
-  const Wishes::Wish* wish = wishes_.For(avatar.record().name());
-  if (!wish) {
+  const CheckedSelection::Delivery* delivery = selection_.For(avatar.record().name());
+  if (!delivery) {
     Drop(avatar);
     return;
   }
   is_ending_ = false;
   if (std::unique_ptr<Feed>& feed = feeds_[&avatar]) {
-    feed->Revise(*wish);
+    feed->Revise(*delivery);
   } else {
-    feed = std::make_unique<Feed>(*this, avatar, *wish);
+    feed = std::make_unique<Feed>(*this, avatar, *delivery);
   }
 }
 
 void Subscription::OnDeleted(const LiveAvatar& avatar) {
   if (!feeds_.contains(&avatar)) return;
   Drop(avatar);
-  is_ending_ = feeds_.empty() && !wishes_.others;
+  is_ending_ = feeds_.empty() && !selection_.others;
 }
 
 void Subscription::AddCredits(std::int64_t credits) {

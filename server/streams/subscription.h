@@ -19,18 +19,18 @@ class Selection;
 namespace sinew::server {
 
 // A selection that has been checked, with every default spelt out.
-struct Wishes {
-  struct Wish {
+struct CheckedSelection {
+  struct Delivery {
     v1::PoseFormat format;
     std::int64_t interval_ns = 0;
   };
 
-  static absl::StatusOr<Wishes> From(const v1::Selection& selection);
-  const Wish* For(const std::string& avatar) const;
+  static absl::StatusOr<CheckedSelection> From(const v1::Selection& selection);
+  const Delivery* For(const std::string& avatar) const;
 
   std::string room;  // Empty if nothing is selected.
-  std::map<std::string, Wish> named;
-  std::optional<Wish> others;
+  std::map<std::string, Delivery> named;
+  std::optional<Delivery> others;
 };
 
 // What one subscriber is owed, under its room's lock. It holds no poses, only which avatars have
@@ -43,7 +43,7 @@ class Subscription {
   Subscription& operator=(const Subscription&) = delete;
 
   // Reconsider then applies them, avatar by avatar.
-  void SetWishes(Wishes wishes) { wishes_ = std::move(wishes); }
+  void Select(CheckedSelection checked) { selection_ = std::move(checked); }
   void Reconsider(LiveAvatar& avatar);
   void OnDeleted(const LiveAvatar& avatar);
 
@@ -65,7 +65,7 @@ class Subscription {
 
   Call& call_;
   Counters& counters_;
-  Wishes wishes_;
+  CheckedSelection selection_;
   std::map<const LiveAvatar*, std::unique_ptr<Feed>> feeds_;
   std::vector<Feed*> due_;
   std::vector<std::string> departures_;

@@ -20,8 +20,8 @@ struct HandOrders {
 struct ArmScene {
   const Targets& targets;
   const Proposal& proposal;
-  const Proportions& rig;
-  const Outfit& outfit;
+  const Proportions& proportions;
+  const EquippedRig& equipped;
   const Avoidance& settings;
   float scale;  // The avatar's size in the world over the rig's.
 };

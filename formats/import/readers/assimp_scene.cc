@@ -65,7 +65,7 @@ class AssimpScene {
     int node;
     glm::mat4 scene_from_mesh;
   };
-  struct Visit {
+  struct PendingNode {
     const aiNode* source;
     int parent = -1;
     glm::mat4 pivots{1};
@@ -74,40 +74,40 @@ class AssimpScene {
 
   // The root is assimp's own, and holds only its idea of the unit.
   void AddNodes() {
-    std::vector<Visit> waiting;
-    const auto visit_children = [&](Visit visit) {
-      const aiNode& source = *visit.source;
+    std::vector<PendingNode> waiting;
+    const auto visit_children = [&](PendingNode next) {
+      const aiNode& source = *next.source;
       for (unsigned i = source.mNumChildren; i-- > 0;) {
-        visit.source = source.mChildren[i];
-        waiting.push_back(visit);
+        next.source = source.mChildren[i];
+        waiting.push_back(next);
       }
     };
     visit_children({scene_->mRootNode});
     while (!waiting.empty()) {
-      Visit visit = waiting.back();
+      PendingNode next = waiting.back();
       waiting.pop_back();
-      const glm::mat4 local = ToGlm(visit.source->mTransformation);
-      if (!IsPivot(*visit.source)) {
-        visit = {visit.source, AddNode(visit, local)};
-      } else if (!IsGeometricPivot(*visit.source)) {
-        visit.pivots *= local;
-      } else if (!absl::EndsWith(visit.source->mName.C_Str(), "Inverse")) {
-        visit.geometry *= local;
+      const glm::mat4 local = ToGlm(next.source->mTransformation);
+      if (!IsPivot(*next.source)) {
+        next = {next.source, AddNode(next, local)};
+      } else if (!IsGeometricPivot(*next.source)) {
+        next.pivots *= local;
+      } else if (!absl::EndsWith(next.source->mName.C_Str(), "Inverse")) {
+        next.geometry *= local;
       }
-      visit_children(visit);
+      visit_children(next);
     }
   }
 
-  int AddNode(const Visit& visit, const glm::mat4& local) {
-    const aiNode& source = *visit.source;
-    Node node{.name = source.mName.C_Str(), .parent = visit.parent};
-    SetLocalMatrix(visit.pivots * local, node);
+  int AddNode(const PendingNode& next, const glm::mat4& local) {
+    const aiNode& source = *next.source;
+    Node node{.name = source.mName.C_Str(), .parent = next.parent};
+    SetLocalMatrix(next.pivots * local, node);
     const int index = builder_.AddNode(std::move(node));
     named_[source.mName.C_Str()].push_back(index);
     for (unsigned i = 0; i < source.mNumMeshes; ++i) {
       builder_.model().nodes[index].has_mesh = true;
       instances_.push_back({scene_->mMeshes[source.mMeshes[i]], index,
-                            builder_.scene_from_node(index) * visit.geometry});
+                            builder_.scene_from_node(index) * next.geometry});
     }
     return index;
   }

@@ -21,15 +21,13 @@ Mount MountOf(const Item& item, std::string_view grip_name, const Socket& socket
   return mount;
 }
 
-Held HeldOf(const EquippedItem& equipped, const Mount& mount, const Socket& other_hand) {
-  Held held{.mount = mount,
-            .keeps_aim = equipped.item.disable_avoidance,
-            .second_hand = equipped.second_hand};
-  for (const Capsule& capsule : equipped.item.capsules) {
+Held HeldOf(const EquippedItem& entry, const Mount& mount, const Socket& other_hand) {
+  Held held{
+      .mount = mount, .keeps_aim = entry.item.disable_avoidance, .second_hand = entry.second_hand};
+  for (const Capsule& capsule : entry.item.capsules) {
     held.capsules.push_back(Placed(mount.socket_from_item, capsule));
   }
-  if (held.second_hand)
-    held.second_mount = MountOf(equipped.item, held.second_hand->grip, other_hand);
+  if (held.second_hand) held.second_mount = MountOf(entry.item, held.second_hand->grip, other_hand);
   return held;
 }
 
@@ -83,7 +81,7 @@ ArmGirth GirthOf(Side side, const Humanoid& humanoid, const PerPart<Capsule>& ca
 
 }  // namespace
 
-Outfit::Outfit(const Humanoid& humanoid, const Shape& shape, const Equipment& equipment)
+EquippedRig::EquippedRig(const Humanoid& humanoid, const Shape& shape, const Equipment& equipment)
     : carriers(shape.carriers), sockets(shape.sockets.begin(), shape.sockets.end()) {
   for (const auto& [part, capsule] : shape.capsules.values) capsules[part] = capsule;
   for (const auto& [part, capsule] : equipment.capsules) capsules[part] = capsule;
@@ -105,12 +103,12 @@ Outfit::Outfit(const Humanoid& humanoid, const Shape& shape, const Equipment& eq
     const auto same = std::ranges::find(sockets, own.name, &Socket::name);
     (same == sockets.end() ? sockets.emplace_back() : *same) = std::move(own);
   }
-  for (const EquippedItem& equipped : equipment.items) {
-    const Socket& socket = *std::ranges::find(sockets, equipped.slot, &Socket::name);
-    mounts.push_back(MountOf(equipped.item, equipped.grip, socket));
+  for (const EquippedItem& entry : equipment.items) {
+    const Socket& socket = *std::ranges::find(sockets, entry.slot, &Socket::name);
+    mounts.push_back(MountOf(entry.item, entry.grip, socket));
     for (const Side side : kSides) {
-      if (equipped.slot != kStandardSlots[side]) continue;
-      held[side] = HeldOf(equipped, mounts.back(), sockets[1 - side]);
+      if (entry.slot != kStandardSlots[side]) continue;
+      held[side] = HeldOf(entry, mounts.back(), sockets[1 - side]);
     }
   }
 }

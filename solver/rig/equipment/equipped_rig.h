@@ -44,9 +44,9 @@ struct ArmGirth {
 };
 
 // An avatar's equipment on its rig, with every name looked up.
-struct Outfit {
+struct EquippedRig {
   // `equipment` must be valid.
-  Outfit(const Humanoid& humanoid, const Shape& shape, const Equipment& equipment);
+  EquippedRig(const Humanoid& humanoid, const Shape& shape, const Equipment& equipment);
 
   PerPart<Capsule> capsules;  // Each from the joint of its carrier.
   PerPart<Bone> carriers;

@@ -14,68 +14,68 @@ constexpr float kNearlyClear = 4e-4F;  // Metres.
 constexpr float kLowestSwivel = Degrees(-70);
 constexpr float kHighestSwivel = Degrees(110);
 
-// How fast a detour may change beyond the motion of the goal, and how fast it shrinks.
+// How fast a correction may change beyond the motion of the goal, and how fast it shrinks.
 constexpr float kSwivelSpeed = 7;  // Radians a second.
 constexpr float kTurnSpeed = 8;
 constexpr float kShiftSpeed = 2.2F;  // Metres a second.
-constexpr float kBulgeSpeed = 0.6F;
+constexpr float kElbowRadiusSpeed = 0.6F;
 constexpr float kEasingShare = 0.35F;
 
 // A turn of the hand costs as much as a shift of this lever's end.
 constexpr float kTurnLever = 0.08F;
 
-ArmGoal WithDetour(ArmGoal goal, const Detour& detour) {
-  if (detour.swivel != 0) goal.swivel = Swivelled(goal.swivel, detour.swivel);
-  if (detour.turn != Vec3(0))
-    goal.hand.orientation = SmallTurn(detour.turn) * goal.hand.orientation;
-  goal.hand.position += detour.shift;
+ArmGoal WithCorrection(ArmGoal goal, const Correction& correction) {
+  if (correction.swivel != 0) goal.swivel = Swivelled(goal.swivel, correction.swivel);
+  if (correction.turn != Vec3(0))
+    goal.hand.orientation = SmallTurn(correction.turn) * goal.hand.orientation;
+  goal.hand.position += correction.shift;
   return goal;
 }
 
-Detour Rotated(const Quat& turn, const Detour& detour) {
-  if (detour.shift == Vec3(0) && detour.turn == Vec3(0)) return detour;
-  return {detour.swivel, turn * detour.shift, turn * detour.turn};
+Correction Rotated(const Quat& turn, const Correction& correction) {
+  if (correction.shift == Vec3(0) && correction.turn == Vec3(0)) return correction;
+  return {correction.swivel, turn * correction.shift, turn * correction.turn};
 }
 
-Detour Eased(const Detour& detour, float seconds) {
-  return {sinew::Eased(detour.swivel, kEasingShare * kSwivelSpeed, seconds),
-          sinew::Eased(detour.shift, kEasingShare * kShiftSpeed, seconds),
-          sinew::Eased(detour.turn, kEasingShare * kTurnSpeed, seconds)};
+Correction Eased(const Correction& correction, float seconds) {
+  return {sinew::Eased(correction.swivel, kEasingShare * kSwivelSpeed, seconds),
+          sinew::Eased(correction.shift, kEasingShare * kShiftSpeed, seconds),
+          sinew::Eased(correction.turn, kEasingShare * kTurnSpeed, seconds)};
 }
 
-// How far this frame's detour may be from the last one.
-struct Leash {
-  Detour from;
+// How far this frame's correction may be from the last one.
+struct StepLimits {
+  Correction from;
   float swivel = std::numeric_limits<float>::max();
   float shift = std::numeric_limits<float>::max();
   float turn = std::numeric_limits<float>::max();
 };
 
-// One frame's search for a detour, by projecting out of one contact after another.
-class DetourSearch {
+// One frame's search for a correction, by projecting out of one contact after another.
+class CorrectionSearch {
  public:
-  DetourSearch(const ArmTask& task, const Obstacles& obstacles, const Proportions& rig,
-               const BodyPose& body, const ArmGoal& goal, const Leash& leash)
+  CorrectionSearch(const ArmTask& task, const Obstacles& obstacles, const Proportions& proportions,
+                   const BodyPose& body, const ArmGoal& goal, const StepLimits& limits)
       : task_(task),
         obstacles_(obstacles),
-        rig_(rig),
+        proportions_(proportions),
         body_(body),
-        leash_(leash),
+        limits_(limits),
         goal_(goal),
-        circle_(task.side, goal.hand.position, rig, body) {
+        circle_(task.side, goal.hand.position, proportions, body) {
     goal_.hand.position = circle_.end();
-    wished_radius_ = circle_.radius;
-    const float wished = Atan2(goal.swivel.y, goal.swivel.x);
-    lowest_swivel_ = std::min(kLowestSwivel - wished, 0.0F);
-    highest_swivel_ = std::max(kHighestSwivel - wished, 0.0F);
+    goal_radius_ = circle_.radius;
+    const float wanted_angle = Atan2(goal.swivel.y, goal.swivel.x);
+    lowest_swivel_ = std::min(kLowestSwivel - wanted_angle, 0.0F);
+    highest_swivel_ = std::max(kHighestSwivel - wanted_angle, 0.0F);
   }
 
-  Detour Run(const Detour& start) {
-    detour_ = start;
+  Correction Run(const Correction& start) {
+    correction_ = start;
     last_swivel_push_ = 0;
-    if (detour_.shift != Vec3(0)) ShiftBy(Vec3(0));
+    if (correction_.shift != Vec3(0)) ShiftBy(Vec3(0));
     for (int pass = 0; Look() > kNearlyClear && pass < kMostPasses; ++pass) {
-      measured_ = detour_;
+      measured_ = correction_;
       for (int probe = 0; probe < kArmBones + task_.carried_count; ++probe) {
         if (overlaps_[probe].depth <= kNearlyClear / 2) continue;
         const Contact contact = obstacles_.ContactOf(probes_[probe].capsule, overlaps_[probe]);
@@ -83,12 +83,12 @@ class DetourSearch {
       }
       if (IsStuck()) break;
     }
-    return detour_;
+    return correction_;
   }
 
-  // Poses the arm with `detour`, and returns its deepest overlap.
-  float DepthWith(const Detour& detour) {
-    detour_ = detour;
+  // Poses the arm with `correction`, and returns its deepest overlap.
+  float DepthWith(const Correction& correction) {
+    correction_ = correction;
     return Look();
   }
 
@@ -97,35 +97,35 @@ class DetourSearch {
     float best = 0;
     float least = std::numeric_limits<float>::max();
     for (const float swivel : {0.0F, 0.4F, -0.4F, 0.8F, -0.8F, 1.2F, 1.6F}) {
-      detour_ = {Clamp(swivel, lowest_swivel_, highest_swivel_)};
+      correction_ = {Clamp(swivel, lowest_swivel_, highest_swivel_)};
       Look();
       const float cost = overlaps_[0].depth + overlaps_[1].depth + 0.01F * std::abs(swivel);
-      if (cost < least) best = detour_.swivel;
+      if (cost < least) best = correction_.swivel;
       least = std::min(least, cost);
     }
     return best;
   }
 
   // Near full reach an elbow leaps for a small shift of the hand, so there the shift is held back.
-  // `last` is the last frame's bulge, and `most` how far it may change.
-  Bulge LimitBulge(const Bulge& last, float most, Detour& detour) {
-    if (detour.shift == Vec3(0) && last.added == 0) return {wished_radius_, 0};
-    const Limb& limb = rig_.arms[task_.side];
-    const LimbCircle circle(limb, circle_.root, goal_.hand.position + detour.shift);
-    const float followed = wished_radius_ + last.added;
+  // `last` is the last frame's radius, and `most` how far it may change.
+  ElbowRadius LimitElbowRadius(const ElbowRadius& last, float most, Correction& correction) {
+    if (correction.shift == Vec3(0) && last.added == 0) return {goal_radius_, 0};
+    const Limb& limb = proportions_.arms[task_.side];
+    const LimbCircle circle(limb, circle_.root, goal_.hand.position + correction.shift);
+    const float followed = goal_radius_ + last.added;
     const float slow = Clamp(Clamp(circle.radius, followed - most, followed + most),
                              last.radius - 2 * most, last.radius + 2 * most);
     const float straightness = Ramp(circle.distance / limb.length(), 0.75F, 0.85F);
     if (slow == circle.radius || straightness == 0) {
-      return {circle.radius, detour.shift == Vec3(0) ? 0 : circle.radius - wished_radius_};
+      return {circle.radius, correction.shift == Vec3(0) ? 0 : circle.radius - goal_radius_};
     }
     const float radius =
         Clamp(Lerp(circle.radius, slow, straightness), 0, std::min(limb.upper, limb.lower));
     const float distance = std::sqrt(Square(limb.upper) - Square(radius)) +
                            std::sqrt(Square(limb.lower) - Square(radius));
-    detour.shift = circle.root + circle.axis * distance - goal_.hand.position;
-    DepthWith(detour);
-    return {radius, radius - wished_radius_};
+    correction.shift = circle.root + circle.axis * distance - goal_.hand.position;
+    DepthWith(correction);
+    return {radius, radius - goal_radius_};
   }
 
   Contact Deepest() const {
@@ -141,12 +141,12 @@ class DetourSearch {
   const ArmGoal& goal() const { return goal_; }
 
  private:
-  // Poses the arm with the detour, and returns its deepest overlap.
+  // Poses the arm with the correction, and returns its deepest overlap.
   float Look() {
-    const ArmGoal goal = WithDetour(goal_, detour_);
-    if (detour_.shift != circle_shift_) {
-      circle_ = ElbowCircle(task_.side, goal.hand.position, rig_, body_);
-      circle_shift_ = detour_.shift = circle_.end() - goal_.hand.position;
+    const ArmGoal goal = WithCorrection(goal_, correction_);
+    if (correction_.shift != circle_shift_) {
+      circle_ = ElbowCircle(task_.side, goal.hand.position, proportions_, body_);
+      circle_shift_ = correction_.shift = circle_.end() - goal_.hand.position;
     }
     pole_ = circle_.Pole(goal.swivel);
     tangent_ = circle_.Pole({-goal.swivel.y, goal.swivel.x});
@@ -169,8 +169,9 @@ class DetourSearch {
   }
 
   bool IsStuck() const {
-    return std::abs(detour_.swivel - measured_.swivel) + Length(detour_.turn - measured_.turn) +
-               Length(detour_.shift - measured_.shift) * 10 <
+    return std::abs(correction_.swivel - measured_.swivel) +
+               Length(correction_.turn - measured_.turn) +
+               Length(correction_.shift - measured_.shift) * 10 <
            kNearlyClear;
   }
 
@@ -178,23 +179,23 @@ class DetourSearch {
   Vec3 ElbowResponse(const Vec3& normal) const {
     const float near_share = circle_.along / circle_.distance;
     const float axial = glm::dot(normal, circle_.axis);
-    const float bulge =
-        circle_.along / std::max(circle_.radius, 0.4F * rig_.arms[task_.side].upper);
+    const float radius_change =
+        circle_.along / std::max(circle_.radius, 0.4F * proportions_.arms[task_.side].upper);
     return (normal - circle_.axis * axial) * near_share +
-           circle_.axis * ((1 - near_share) * (axial - glm::dot(normal, pole_) * bulge)) -
+           circle_.axis * ((1 - near_share) * (axial - glm::dot(normal, pole_) * radius_change)) -
            pole_ * (axial * circle_.radius / circle_.distance);
   }
 
   // The swivel does all that it usefully can, which is less as the arm straightens.
   void PushBone(int bone, const Contact& contact) {
-    const Limb& limb = rig_.arms[task_.side];
+    const Limb& limb = proportions_.arms[task_.side];
     const float from_elbow =
         Length(contact.point - arm_.elbow) / (bone == 0 ? limb.upper : limb.lower);
     const float by_swivel = (1 - from_elbow) * circle_.radius * glm::dot(contact.normal, tangent_);
     const Vec3 by_shift = ElbowResponse(contact.normal) * (1 - from_elbow) +
                           contact.normal * (bone == 0 ? 0 : from_elbow);
-    float depth = contact.depth - by_swivel * (detour_.swivel - measured_.swivel) -
-                  glm::dot(by_shift, detour_.shift - measured_.shift);
+    float depth = contact.depth - by_swivel * (correction_.swivel - measured_.swivel) -
+                  glm::dot(by_shift, correction_.shift - measured_.shift);
     if (depth <= 0) return;
     // An elbow that is wedged between two contacts leaves the most to the hand.
     const bool wedged = by_swivel * last_swivel_push_ < 0;
@@ -207,11 +208,11 @@ class DetourSearch {
       // Never past the swivel that is furthest out, or a contact that stays would make it shake.
       const float most = std::min(0.3F, 0.4F * std::abs(Atan2(glm::dot(contact.normal, tangent_),
                                                               glm::dot(contact.normal, pole_))));
-      const float tried = detour_.swivel + Clamp(wanted, -most, most);
-      detour_.swivel =
-          Clamp(Clamp(tried, lowest_swivel_, highest_swivel_), leash_.from.swivel - leash_.swivel,
-                leash_.from.swivel + leash_.swivel);
-      depth = (1 - use) * depth + (tried - detour_.swivel) * by_swivel;
+      const float tried = correction_.swivel + Clamp(wanted, -most, most);
+      correction_.swivel =
+          Clamp(Clamp(tried, lowest_swivel_, highest_swivel_), limits_.from.swivel - limits_.swivel,
+                limits_.from.swivel + limits_.swivel);
+      depth = (1 - use) * depth + (tried - correction_.swivel) * by_swivel;
     }
     if (!task_.is_lenient) ShiftOut(by_shift, depth);
   }
@@ -219,15 +220,15 @@ class DetourSearch {
   // A blade is turned aside; a hand is moved.
   void PushCarried(int probe, const Contact& contact) {
     const Vec3 by_turn = glm::cross(contact.point - arm_.hand.position, contact.normal);
-    float depth = contact.depth - glm::dot(by_turn, detour_.turn - measured_.turn) -
-                  glm::dot(contact.normal, detour_.shift - measured_.shift);
+    float depth = contact.depth - glm::dot(by_turn, correction_.turn - measured_.turn) -
+                  glm::dot(contact.normal, correction_.shift - measured_.shift);
     if (depth <= 0 || task_.hand_is_fixed) return;
     if (probe >= kArmBones + kFirstItemProbe && task_.max_turn > 0) {
-      const Vec3 before = detour_.turn;
+      const Vec3 before = correction_.turn;
       const Vec3 step = by_turn * (depth / (glm::dot(by_turn, by_turn) + Square(kTurnLever)));
       const Vec3 tried = NoLongerThan(before + NoLongerThan(step, 0.35F), task_.max_turn);
-      detour_.turn = leash_.from.turn + NoLongerThan(tried - leash_.from.turn, leash_.turn);
-      depth -= glm::dot(by_turn, detour_.turn - before);
+      correction_.turn = limits_.from.turn + NoLongerThan(tried - limits_.from.turn, limits_.turn);
+      depth -= glm::dot(by_turn, correction_.turn - before);
     }
     ShiftOut(contact.normal, depth);
   }
@@ -239,11 +240,11 @@ class DetourSearch {
     const float gain =
         std::max(glm::dot(way, response), 0.15F * glm::dot(response, response) + 0.02F);
     last_push_ = UnitOr(response, Vec3(0));
-    ShiftBy(NoLongerThan(way * (depth / gain), 0.25F * rig_.arms[task_.side].upper));
+    ShiftBy(NoLongerThan(way * (depth / gain), 0.25F * proportions_.arms[task_.side].upper));
   }
 
   void ShiftBy(const Vec3& step) {
-    Vec3 tried = detour_.shift + step;
+    Vec3 tried = correction_.shift + step;
     if (glm::dot(tried, tried) > Square(task_.max_shift)) {
       if (target_depth_ < 0) {
         const auto& [hand, against] = task_.carried[0];
@@ -251,22 +252,23 @@ class DetourSearch {
       }
       tried = NoLongerThan(tried, task_.max_shift + target_depth_);
     }
-    detour_.shift = leash_.from.shift + NoLongerThan(tried - leash_.from.shift, leash_.shift);
+    correction_.shift =
+        limits_.from.shift + NoLongerThan(tried - limits_.from.shift, limits_.shift);
   }
 
   const ArmTask& task_;
   const Obstacles& obstacles_;
-  const Proportions& rig_;
+  const Proportions& proportions_;
   const BodyPose& body_;
-  const Leash& leash_;
+  const StepLimits& limits_;
   ArmGoal goal_;
-  float wished_radius_ = 0;
+  float goal_radius_ = 0;
   float lowest_swivel_ = 0;
   float highest_swivel_ = 0;
   float target_depth_ = -1;  // Negative until it is needed.
 
-  Detour detour_;
-  Detour measured_;  // The detour that the overlaps are of.
+  Correction correction_;
+  Correction measured_;  // The correction that the overlaps are of.
   float depth_ = 0;
   Vec3 last_push_{0};
   float last_swivel_push_ = 0;
@@ -281,60 +283,62 @@ class DetourSearch {
 
 }  // namespace
 
-Contact ArmClearance::Clear(const ArmTask& task, const Obstacles& obstacles, const Proportions& rig,
-                            const BodyPose& body, ArmGoal& goal) {
+Contact ArmClearance::Clear(const ArmTask& task, const Obstacles& obstacles,
+                            const Proportions& proportions, const BodyPose& body, ArmGoal& goal) {
   const Transform chest = JointOf(body, Bone::kUpperChest);
   const Transform hand = Inverse(chest) * goal.hand;
-  const Detour last = Rotated(chest.orientation, detour_);
-  Leash leash{last};
+  const Correction last = Rotated(chest.orientation, correction_);
+  StepLimits limits{last};
   if (started_) {
     const float moved = Length(hand.position - last_hand_.position);
     const float cosine = glm::dot(hand.orientation, last_hand_.orientation);
     const float turned = 2.2F * std::sqrt(std::max(0.0F, 1 - Square(cosine)));
-    leash.from.swivel += kMomentum * swivel_step_;
-    leash.swivel = (1 - kMomentum) * kSwivelSpeed * task.seconds;
-    leash.from.shift += kMomentum * (chest.orientation * shift_step_);
-    leash.shift = (1 - kMomentum) * kShiftSpeed * task.seconds;
+    limits.from.swivel += kMomentum * swivel_step_;
+    limits.swivel = (1 - kMomentum) * kSwivelSpeed * task.seconds;
+    limits.from.shift += kMomentum * (chest.orientation * shift_step_);
+    limits.shift = (1 - kMomentum) * kShiftSpeed * task.seconds;
     // A bare arm that strikes the body may dent it for a moment, but a blade may not enter.
-    if (task.carried_count > kFirstItemProbe) leash.shift += moved + 0.1F * turned;
-    leash.turn = kTurnSpeed * task.seconds + turned + 4 * moved;
+    if (task.carried_count > kFirstItemProbe) limits.shift += moved + 0.1F * turned;
+    limits.turn = kTurnSpeed * task.seconds + turned + 4 * moved;
   }
-  DetourSearch search(task, obstacles, rig, body, goal, leash);
-  Detour detour = started_ ? Eased(last, task.seconds) : Detour{search.BestSwivel()};
-  detour.swivel =
-      Clamp(detour.swivel, leash.from.swivel - leash.swivel, leash.from.swivel + leash.swivel);
-  if (!task.is_lenient || search.DepthWith({}) > kNearlyClear) detour = search.Run(detour);
+  CorrectionSearch search(task, obstacles, proportions, body, goal, limits);
+  Correction correction = started_ ? Eased(last, task.seconds) : Correction{search.BestSwivel()};
+  correction.swivel = Clamp(correction.swivel, limits.from.swivel - limits.swivel,
+                            limits.from.swivel + limits.swivel);
+  if (!task.is_lenient || search.DepthWith({}) > kNearlyClear) correction = search.Run(correction);
   // An arm that cannot get clear is pushed to and fro, so its elbow is calmed, and so is a hand
   // that has gone as far as it may.
   if (const float stuck = Ramp(search.depth(), 0.002F, 0.01F); started_ && stuck > 0) {
     const float calm = Lerp(1, Approach(task.seconds / 0.08F), stuck);
-    detour.swivel = Lerp(last.swivel, detour.swivel, calm);
+    correction.swivel = Lerp(last.swivel, correction.swivel, calm);
     if (Length(last.shift) > 0.9F * task.max_shift) {
-      detour.shift = Lerp(last.shift, detour.shift, calm);
+      correction.shift = Lerp(last.shift, correction.shift, calm);
     }
-    search.DepthWith(detour);
+    search.DepthWith(correction);
   }
   for (int round = 0; !started_ && round < kFirstFrameRounds; ++round) {
-    detour = search.Run(Eased(detour, 0.03F));
+    correction = search.Run(Eased(correction, 0.03F));
   }
-  bulge_ = search.LimitBulge(bulge_, started_ ? kBulgeSpeed * task.seconds : 1, detour);
-  swivel_step_ = started_ ? detour.swivel - last.swivel : 0;
-  const Vec3 shift_step = started_ ? detour.shift - last.shift : Vec3(0);
+  elbow_radius_ = search.LimitElbowRadius(
+      elbow_radius_, started_ ? kElbowRadiusSpeed * task.seconds : 1, correction);
+  swivel_step_ = started_ ? correction.swivel - last.swivel : 0;
+  const Vec3 shift_step = started_ ? correction.shift - last.shift : Vec3(0);
   shift_step_ =
       glm::conjugate(chest.orientation) * NoLongerThan(shift_step, kShiftSpeed * task.seconds);
   started_ = true;
   last_hand_ = hand;
-  detour_ = Rotated(glm::conjugate(chest.orientation), detour);
-  goal = WithDetour(search.goal(), detour);
+  correction_ = Rotated(glm::conjugate(chest.orientation), correction);
+  goal = WithCorrection(search.goal(), correction);
   return search.Deepest();
 }
 
 ArmGoal ArmClearance::Expected(const ArmGoal& goal, const BodyPose& body) const {
-  return WithDetour(goal, Rotated(body.turn[Bone::kUpperChest], detour_));
+  return WithCorrection(goal, Rotated(body.turn[Bone::kUpperChest], correction_));
 }
 
-ArmPlace PlaceOf(Side side, const ArmGoal& goal, const Proportions& rig, const BodyPose& body) {
-  const ElbowCircle circle(side, goal.hand.position, rig, body);
+ArmPlace PlaceOf(Side side, const ArmGoal& goal, const Proportions& proportions,
+                 const BodyPose& body) {
+  const ElbowCircle circle(side, goal.hand.position, proportions, body);
   return {
       circle.root, circle.Middle(circle.Pole(goal.swivel)), {circle.end(), goal.hand.orientation}};
 }

@@ -32,40 +32,41 @@ struct ArmTask {
 };
 
 // How an arm departs from its goal.
-struct Detour {
+struct Correction {
   float swivel = 0;
   Vec3 shift{0};
   Vec3 turn{0};  // A rotation vector.
 };
 
 // How far an elbow stands out from the line between shoulder and wrist.
-struct Bulge {
+struct ElbowRadius {
   float radius = 0;
-  float added = 0;  // The part of it that is due to the detour.
+  float added = 0;  // The part of it that is due to the correction.
 };
 
-// Keeps one arm out of the body. Each frame lets the last detour shrink a little, and then pushes
-// the arm out again along its contacts. So the detour is the least one nearby, and an arm slides
-// round an obstacle where it would otherwise jump to the other side.
+// Keeps one arm out of the body. Each frame lets the last correction shrink a little, and then
+// pushes the arm out again along its contacts. So the correction is the least one nearby, and an
+// arm slides round an obstacle where it would otherwise jump to the other side.
 class ArmClearance {
  public:
   // Changes `goal`, and returns the deepest contact that is left, margin included.
-  Contact Clear(const ArmTask& task, const Obstacles& obstacles, const Proportions& rig,
+  Contact Clear(const ArmTask& task, const Obstacles& obstacles, const Proportions& proportions,
                 const BodyPose& body, ArmGoal& goal);
 
-  // The goal with the last detour.
+  // The goal with the last correction.
   ArmGoal Expected(const ArmGoal& goal, const BodyPose& body) const;
 
  private:
-  Detour detour_;  // In the chest's axes, as is the last goal.
+  Correction correction_;  // In the chest's axes, as is the last goal.
   Transform last_hand_;
   float swivel_step_ = 0;
   Vec3 shift_step_{0};
-  Bulge bulge_;
+  ElbowRadius elbow_radius_;
   bool started_ = false;
 };
 
-ArmPlace PlaceOf(Side side, const ArmGoal& goal, const Proportions& rig, const BodyPose& body);
+ArmPlace PlaceOf(Side side, const ArmGoal& goal, const Proportions& proportions,
+                 const BodyPose& body);
 
 // A swivel, `angle` further round.
 inline glm::vec2 Swivelled(const glm::vec2& swivel, float angle) {

@@ -11,14 +11,14 @@ constexpr float kFastestSwivel = 9;        // Radians a second.
 constexpr float kGreatestSwivelAcceleration = 160;
 
 // A hand that hangs loosely, with its palm to the thigh.
-Transform RestingHand(Side side, const Proportions& rig, const BodyPose& body) {
+Transform RestingHand(Side side, const Proportions& proportions, const BodyPose& body) {
   const Quat& chest = body.turn[Bone::kUpperChest];
   const float out = Outward(side);
   const Vec3 shoulder = body.position[OnSide(Bone::kShoulderL, side)] +
-                        chest * rig.offset[OnSide(Bone::kUpperArmL, side)];
+                        chest * proportions.offset[OnSide(Bone::kUpperArmL, side)];
   const Vec3 along_body = chest * Vec3(0.2F * out, -0.97F, -0.12F);
   // Gravity takes over as the chest bends forward, while the hand is clear of the floor.
-  const float length = rig.arms[side].length();
+  const float length = proportions.arms[side].length();
   const float hanging = Ramp(AxisZ(chest).y, 0, 0.5F) * Ramp(shoulder.y, length, 1.4F * length);
   const Vec3 direction = UnitOr(along_body - kUp * (1.5F * hanging), -kUp);
   const Quat arm_down{0.76604F, 0, 0, -0.64279F * out};  // 80 degrees.
@@ -44,8 +44,9 @@ glm::vec2 HumanSwivel(glm::vec2 wish) {
 
 }  // namespace
 
-ElbowCircle::ElbowCircle(Side side, const Vec3& wrist, const Proportions& rig, const BodyPose& body)
-    : LimbCircle(rig.arms[side], body.position[OnSide(Bone::kUpperArmL, side)], wrist) {
+ElbowCircle::ElbowCircle(Side side, const Vec3& wrist, const Proportions& proportions,
+                         const BodyPose& body)
+    : LimbCircle(proportions.arms[side], body.position[OnSide(Bone::kUpperArmL, side)], wrist) {
   // The pole of an arm that reaches ahead and outward, swung to the axis by the shortest way. That
   // fails only for the opposite direction, which lies through the back.
   const float out = Outward(side);
@@ -58,28 +59,29 @@ ElbowCircle::ElbowCircle(Side side, const Vec3& wrist, const Proportions& rig, c
 }
 
 ArmGoal Arm::Aim(Side side, const Targets& targets, const Proposal& proposal,
-                 const Proportions& rig, BodyPose& body) {
+                 const Proportions& proportions, BodyPose& body) {
   const Target& target = targets.hands[side];
   ArmGoal goal{.hand = target.pose()};
   const bool pinned = targets.hand_sources[side] == HandSource::kPin;
   if (targets.reach_scale != 1 && !pinned) {
-    const Vec3 shoulder = body.position[OnSide(Bone::kShoulderL, side)] +
-                          body.turn[Bone::kUpperChest] * rig.offset[OnSide(Bone::kUpperArmL, side)];
+    const Vec3 shoulder =
+        body.position[OnSide(Bone::kShoulderL, side)] +
+        body.turn[Bone::kUpperChest] * proportions.offset[OnSide(Bone::kUpperArmL, side)];
     goal.hand.position = Lerp(shoulder, goal.hand.position, targets.reach_scale);
   }
   if (target.weight() < 1) {
-    goal.hand = Blend(RestingHand(side, rig, body), goal.hand, target.weight());
+    goal.hand = Blend(RestingHand(side, proportions, body), goal.hand, target.weight());
   }
-  SolveShoulder(side, goal.hand.position, rig, body);
+  SolveShoulder(side, goal.hand.position, proportions, body);
   if (!pinned)
-    goal.hand.position = Unsnapped(goal.hand.position,
-                                   body.position[OnSide(Bone::kUpperArmL, side)], rig.arms[side]);
+    goal.hand.position = Unsnapped(
+        goal.hand.position, body.position[OnSide(Bone::kUpperArmL, side)], proportions.arms[side]);
 
-  const ElbowCircle circle(side, goal.hand.position, rig, body);
+  const ElbowCircle circle(side, goal.hand.position, proportions, body);
   Vec3 wish =
       proposal.elbows[side] + circle.natural * Lerp(1, proposal.elbow_doubt, target.weight());
   if (const Target& tracker = targets.tracker(Tracker::kLeftElbow, side); tracker.present()) {
-    const Vec3 seen = (tracker.pose().position - circle.root) * (20 / rig.arms[side].upper);
+    const Vec3 seen = (tracker.pose().position - circle.root) * (20 / proportions.arms[side].upper);
     wish = Lerp(wish, seen + circle.natural, Square(tracker.weight()));
   }
   const glm::vec2 wanted =
@@ -113,12 +115,12 @@ float Arm::UnwrapRoll(float roll, float seconds) {
   return roll_ + roll_to_unwind_;
 }
 
-void Arm::Reach(Side side, const ArmGoal& goal, float seconds, const Proportions& rig,
+void Arm::Reach(Side side, const ArmGoal& goal, float seconds, const Proportions& proportions,
                 BodyPose& body) {
   const float out = Outward(side);
-  const ElbowCircle circle(side, goal.hand.position, rig, body);
+  const ElbowCircle circle(side, goal.hand.position, proportions, body);
   const Vec3 pole = circle.Pole(goal.swivel);
-  const UpperBoneAxes axes(circle, rig.arms[side], pole);
+  const UpperBoneAxes axes(circle, proportions.arms[side], pole);
   const Vec3 x = axes.along * out;
   const Quat upper_arm = FromAxes(x, glm::cross(axes.outer, x), axes.outer);
   const Quat flexed = upper_arm * Quat(axes.cos_half_flexion, 0, axes.sin_half_flexion * out, 0);

@@ -20,7 +20,7 @@ struct ArmGoal {
 
 // The circle of an elbow, with the axes in which its swivel is given.
 struct ElbowCircle : LimbCircle {
-  ElbowCircle(Side side, const Vec3& wrist, const Proportions& rig, const BodyPose& body);
+  ElbowCircle(Side side, const Vec3& wrist, const Proportions& proportions, const BodyPose& body);
 
   Vec3 Pole(const glm::vec2& swivel) const { return natural * swivel.x + raised * swivel.y; }
 
@@ -32,11 +32,12 @@ struct ElbowCircle : LimbCircle {
 class Arm {
  public:
   // Places the shoulder, and chooses where hand and elbow should go. The trunk must be solved.
-  ArmGoal Aim(Side side, const Targets& targets, const Proposal& proposal, const Proportions& rig,
-              BodyPose& body);
+  ArmGoal Aim(Side side, const Targets& targets, const Proposal& proposal,
+              const Proportions& proportions, BodyPose& body);
 
   // Writes upper arm, forearm and hand.
-  void Reach(Side side, const ArmGoal& goal, float seconds, const Proportions& rig, BodyPose& body);
+  void Reach(Side side, const ArmGoal& goal, float seconds, const Proportions& proportions,
+             BodyPose& body);
 
  private:
   glm::vec2 FollowSwivel(const ElbowCircle& circle, const glm::vec2& wanted, float seconds);

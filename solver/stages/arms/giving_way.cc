@@ -17,11 +17,11 @@ constexpr float kHipsForPin = 0.45F;
 constexpr float kLeastContact = 5e-4F;
 
 // The way that a knee swings, to the right, with a length of 1 for a leg folded square.
-Vec3 KneeSwing(Side side, const Proportions& rig, const BodyPose& body) {
+Vec3 KneeSwing(Side side, const Proportions& proportions, const BodyPose& body) {
   const Vec3 hip = body.position[OnSide(Bone::kUpperLegL, side)];
   const Vec3 axis = UnitOr(body.position[OnSide(Bone::kFootL, side)] - hip, -kUp);
   return glm::cross(axis, body.position[OnSide(Bone::kLowerLegL, side)] - hip) *
-         (1 / rig.legs[side].upper);
+         (1 / proportions.legs[side].upper);
 }
 
 // The lean that would free an arm that no swivel frees.
@@ -34,12 +34,13 @@ float LeanFor(Side side, const ArmScene& scene, ArmGoal goal, const Obstacles& o
   const float height = glm::dot(goal.hand.position - body.position[Bone::kNeck], AxisY(chest));
   const float overhead = Ramp(height, lever, 1.7F * lever);
   if (overhead == 0) return 0;
-  const glm::vec2 wished = goal.swivel;
+  const glm::vec2 aimed = goal.swivel;
   float least = lever;
   for (const float swivel : {0.0F, -0.7F, 0.7F}) {
-    goal.swivel = Swivelled(wished, swivel);
-    const auto [upper, lower] = ArmCapsules(
-        scene.outfit.arms[side], PlaceOf(side, goal, scene.rig, body), scene.settings.margin);
+    goal.swivel = Swivelled(aimed, swivel);
+    const auto [upper, lower] =
+        ArmCapsules(scene.equipped.arms[side], PlaceOf(side, goal, scene.proportions, body),
+                    scene.settings.margin);
     least = std::min(least, -std::min(Gap(upper, head), Gap(lower, head)));
   }
   return Outward(side) * overhead * 1.3F * std::max(least, 0.0F) / lever;
@@ -70,21 +71,21 @@ void GivingWay::LeanHead(const ArmScene& scene, const std::array<ArmGoal, 2>& go
   if (lean_ == 0) return;
   const Quat lean = SmallTurn(AxisZ(body.turn[Bone::kUpperChest]) * lean_);
   body.turn[Bone::kHead] = lean * body.turn[Bone::kHead];
-  if (!scene.rig.present[Bone::kNeck]) return;
+  if (!scene.proportions.present[Bone::kNeck]) return;
   body.turn[Bone::kNeck] = lean * body.turn[Bone::kNeck];
   body.position[Bone::kHead] =
-      body.position[Bone::kNeck] + body.turn[Bone::kNeck] * scene.rig.offset[Bone::kHead];
+      body.position[Bone::kNeck] + body.turn[Bone::kNeck] * scene.proportions.offset[Bone::kHead];
 }
 
 void GivingWay::Repose(const ArmScene& scene, const std::array<ArmGoal, 2>& goals,
                        const Vec3& hips_step, BodyPose& body) const {
   const bool hips_move = hips_step != Vec3(0);
-  if (hips_move) ShiftHips(hips_step, scene.rig, body);
+  if (hips_move) ShiftHips(hips_step, scene.proportions, body);
   for (const Side side : kSides) {
-    if (hips_move) SolveShoulder(side, goals[side].hand.position, scene.rig, body);
+    if (hips_move) SolveShoulder(side, goals[side].hand.position, scene.proportions, body);
     if (!hips_move && knees_[side] == 0 && last_knees_[side] == 0) continue;
     const Vec3 nudge = AxisX(body.turn[Bone::kHips]) * knees_[side];
-    stance_->SolveLegAgain(side, nudge, scene.targets, scene.rig, body);
+    stance_->SolveLegAgain(side, nudge, scene.targets, scene.proportions, body);
   }
 }
 
@@ -94,7 +95,7 @@ bool GivingWay::MoveHips(const ArmScene& scene, const std::array<ArmGoal, 2>& go
   const Vec3 spine = UnitOr(body.position[Bone::kHead] - body.position[Bone::kHips], kUp);
   const Vec3 before = hips_;
   const Vec3 tried = NoLongerThan(before + glm::conjugate(pelvis_) * Perpendicular(step, spine),
-                                  std::max(limit * scene.rig.leg_length, Length(before)));
+                                  std::max(limit * scene.proportions.leg_length, Length(before)));
   hips_ = last_hips_ + NoLongerThan(tried - last_hips_, kHipsSpeed * seconds_);
   Repose(scene, goals, pelvis_ * (hips_ - before), body);
   return Length(hips_ - before) > kLeastContact / 4;
@@ -105,12 +106,12 @@ bool GivingWay::MoveLeg(const ArmScene& scene, const std::array<ArmGoal, 2>& goa
                         const Contact& contact, BodyPose& body) {
   const auto side = static_cast<Side>(static_cast<int>(contact.part) % 2);
   const bool is_thigh = contact.part < BodyPart::kCalfL;
-  const Limb& leg = scene.rig.legs[side];
+  const Limb& leg = scene.proportions.legs[side];
   const Vec3 knee = body.position[OnSide(Bone::kLowerLegL, side)];
   const Vec3 bone = body.position[OnSide(is_thigh ? Bone::kUpperLegL : Bone::kFootL, side)] - knee;
   const float from_knee = Clamp(glm::dot(contact.point - knee, bone) / glm::dot(bone, bone), 0, 1);
-  const float gain =
-      -glm::dot(KneeSwing(side, scene.rig, body), contact.normal) * (1 - from_knee) * leg.upper;
+  const float gain = -glm::dot(KneeSwing(side, scene.proportions, body), contact.normal) *
+                     (1 - from_knee) * leg.upper;
 
   const float before = knees_[side];
   const float tried = before + contact.depth * gain / (Square(gain) + Square(0.12F * leg.upper));
@@ -139,15 +140,15 @@ void GivingWay::MakeRoom(const ArmScene& scene, const Stance& stance,
   LeanHead(scene, goals, obstacles, body);
   if (lean_ != 0 || hips_ != Vec3(0) || knees_ != std::array<float, 2>{}) obstacles.PlaceBody(body);
 
-  if (scene.outfit.is_guessed) return;
+  if (scene.equipped.is_guessed) return;
   const PartSet legs = EstimatedLegs(scene.targets);
   for (const Side side : kSides) {
     if (scene.targets.hand_sources[side] == HandSource::kNone) continue;
-    const LimbCircle arm(scene.rig.arms[side], body.position[OnSide(Bone::kUpperArmL, side)],
-                         goals[side].hand.position);
+    const LimbCircle arm(scene.proportions.arms[side],
+                         body.position[OnSide(Bone::kUpperArmL, side)], goals[side].hand.position);
     const Transform wrist{arm.end(), goals[side].hand.orientation};
-    for (const Capsule& part :
-         {scene.outfit.capsules[OnSide(BodyPart::kHandL, side)], scene.outfit.fingertips[side]}) {
+    for (const Capsule& part : {scene.equipped.capsules[OnSide(BodyPart::kHandL, side)],
+                                scene.equipped.fingertips[side]}) {
       if (part.radius == 0) continue;
       Probe probe{Placed(wrist, part), obstacles.Solid(legs)};
       probe.capsule.radius += scene.settings.margin + kLeastContact;

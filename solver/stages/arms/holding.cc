@@ -79,10 +79,10 @@ Transform PlaceSocket(Bone bone, const Transform& bone_from_socket, const Humano
                            bone_from_socket);
 }
 
-void WriteItems(const Outfit& outfit, const Humanoid& humanoid, const BodyPose& body,
+void WriteItems(const EquippedRig& equipped, const Humanoid& humanoid, const BodyPose& body,
                 const Placement& placement, Pose& pose) {
   pose.items.clear();
-  for (const Mount& mount : outfit.mounts) {
+  for (const Mount& mount : equipped.mounts) {
     pose.items.push_back(
         PlaceSocket(mount.bone, mount.bone_from_socket, humanoid, body, placement) *
         mount.socket_from_item);

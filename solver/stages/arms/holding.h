@@ -28,7 +28,7 @@ std::optional<Grasp> GraspOf(const Grasp* asked, const Mount* handle, const Tran
 Transform PlaceSocket(Bone bone, const Transform& bone_from_socket, const Humanoid& humanoid,
                       const BodyPose& body, const Placement& placement);
 
-void WriteItems(const Outfit& outfit, const Humanoid& humanoid, const BodyPose& body,
+void WriteItems(const EquippedRig& equipped, const Humanoid& humanoid, const BodyPose& body,
                 const Placement& placement, Pose& pose);
 
 }  // namespace sinew

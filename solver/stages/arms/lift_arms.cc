@@ -21,15 +21,15 @@ void SwingArm(Side side, const Quat& swing, BodyPose& body) {
 
 }  // namespace
 
-void LiftArmsClear(const Outfit& outfit, float margin, BodyPose& body) {
-  const Obstacles obstacles(outfit, body);
+void LiftArmsClear(const EquippedRig& equipped, float margin, BodyPose& body) {
+  const Obstacles obstacles(equipped, body);
   const PartSet against = obstacles.Solid(kTrunkAndLegs);
   for (const Side side : kSides) {
     const ArmPlace arm{body.position[OnSide(Bone::kUpperArmL, side)],
                        body.position[OnSide(Bone::kForearmL, side)],
                        JointOf(body, OnSide(Bone::kHandL, side))};
-    const auto [upper, lower] = ArmCapsules(outfit.arms[side], arm, margin);
-    Capsule hand = Placed(arm.hand, outfit.capsules[OnSide(BodyPart::kHandL, side)]);
+    const auto [upper, lower] = ArmCapsules(equipped.arms[side], arm, margin);
+    Capsule hand = Placed(arm.hand, equipped.capsules[OnSide(BodyPart::kHandL, side)]);
     hand.radius += margin;
     Quat swing = kNoRotation;
     for (int pass = 0; pass < kLiftPasses; ++pass) {

@@ -6,7 +6,7 @@
 namespace sinew {
 
 // For a pose that is given and not solved: swings each arm about its shoulder until it is clear.
-void LiftArmsClear(const Outfit& outfit, float margin, BodyPose& body);
+void LiftArmsClear(const EquippedRig& equipped, float margin, BodyPose& body);
 
 }  // namespace sinew
 

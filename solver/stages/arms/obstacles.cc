@@ -4,25 +4,25 @@ namespace sinew {
 
 void Obstacles::Put(BodyPart part, const Capsule& capsule) {
   batch_.Set(part, capsule);
-  if (outfit_.capsules[part].radius > 0) solid_ |= SetOf(part);
+  if (equipped_.capsules[part].radius > 0) solid_ |= SetOf(part);
 }
 
 void Obstacles::PlaceBody(const BodyPose& body) {
   for (int index = 0; index < static_cast<int>(BodyPart::kUpperArmL); ++index) {
     const auto part = static_cast<BodyPart>(index);
-    Put(part, Placed(JointOf(body, outfit_.carriers[part]), outfit_.capsules[part]));
+    Put(part, Placed(JointOf(body, equipped_.carriers[part]), equipped_.capsules[part]));
   }
-  const Quat& waist = body.turn[outfit_.carriers[BodyPart::kChest]];
+  const Quat& waist = body.turn[equipped_.carriers[BodyPart::kChest]];
   up_ = AxisY(waist);
   ahead_ = -AxisZ(waist);
 }
 
 void Obstacles::PlaceArm(Side side, const ArmPlace& arm) {
-  const auto [upper, lower] = ArmCapsules(outfit_.arms[side], arm, 0);
+  const auto [upper, lower] = ArmCapsules(equipped_.arms[side], arm, 0);
   const BodyPart hand = OnSide(BodyPart::kHandL, side);
   Put(OnSide(BodyPart::kUpperArmL, side), {arm.shoulder, arm.elbow, upper.radius});
   Put(OnSide(BodyPart::kForearmL, side), lower);
-  Put(hand, Placed(arm.hand, outfit_.capsules[hand]));
+  Put(hand, Placed(arm.hand, equipped_.capsules[hand]));
 }
 
 void Obstacles::Find(std::span<const Probe> probes, Overlap* overlaps) const {

@@ -39,7 +39,9 @@ struct ArmPlace {
 class Obstacles {
  public:
   // The arms count once they are placed.
-  Obstacles(const Outfit& outfit, const BodyPose& body) : outfit_(outfit) { PlaceBody(body); }
+  Obstacles(const EquippedRig& equipped, const BodyPose& body) : equipped_(equipped) {
+    PlaceBody(body);
+  }
 
   void PlaceBody(const BodyPose& body);
   void PlaceArm(Side side, const ArmPlace& arm);
@@ -57,7 +59,7 @@ class Obstacles {
   void Put(BodyPart part, const Capsule& capsule);
 
   CapsuleBatch batch_;
-  const Outfit& outfit_;
+  const EquippedRig& equipped_;
   PartSet solid_ = 0;
   Vec3 up_{0};
   Vec3 ahead_{0};

@@ -17,14 +17,14 @@ Vec3 Rhythm(Side side, const Vec3& reach) {
 
 }  // namespace
 
-void SolveShoulder(Side side, const Vec3& wrist, const Proportions& rig, BodyPose& body) {
+void SolveShoulder(Side side, const Vec3& wrist, const Proportions& proportions, BodyPose& body) {
   const Bone clavicle = OnSide(Bone::kShoulderL, side);
   const Bone upper_arm = OnSide(Bone::kUpperArmL, side);
   const Quat& chest = body.turn[Bone::kUpperChest];
-  const Vec3& rest = rig.offset[upper_arm];
+  const Vec3& rest = proportions.offset[upper_arm];
   Quat turn = kNoRotation;
-  if (rig.present[clavicle]) {
-    const Limb& arm = rig.arms[side];
+  if (proportions.present[clavicle]) {
+    const Limb& arm = proportions.arms[side];
     const Vec3 goal = glm::conjugate(chest) * (wrist - body.position[clavicle]);
     Vec3 swing = Rhythm(side, (goal - rest) * (1 / arm.length()));
     const Vec3 bone = rest + glm::cross(swing, rest);

@@ -13,7 +13,7 @@ inline float ReachStrain(float distance, const Limb& arm) {
 }
 
 // Turns the clavicle to follow a reach to `wrist`, and places the upper arm's joint.
-void SolveShoulder(Side side, const Vec3& wrist, const Proportions& rig, BodyPose& body);
+void SolveShoulder(Side side, const Vec3& wrist, const Proportions& proportions, BodyPose& body);
 
 }  // namespace sinew
 

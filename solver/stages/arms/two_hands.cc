@@ -28,10 +28,12 @@ void Steer(const Vec3& pivot, const Vec3& grip, const Vec3& wanted, float scale,
 }
 
 // How a wrist must move for an arm to reach it without locking or folding flat.
-Vec3 IntoReach(Side side, const Vec3& wrist, const Proportions& rig, BodyPose& body) {
-  SolveShoulder(side, wrist, rig, body);
-  const LimbCircle arm(rig.arms[side], body.position[OnSide(Bone::kUpperArmL, side)], wrist);
-  return arm.root + arm.axis * std::min(arm.distance, 0.99F * rig.arms[side].length()) - wrist;
+Vec3 IntoReach(Side side, const Vec3& wrist, const Proportions& proportions, BodyPose& body) {
+  SolveShoulder(side, wrist, proportions, body);
+  const LimbCircle arm(proportions.arms[side], body.position[OnSide(Bone::kUpperArmL, side)],
+                       wrist);
+  return arm.root + arm.axis * std::min(arm.distance, 0.99F * proportions.arms[side].length()) -
+         wrist;
 }
 
 }  // namespace
@@ -39,7 +41,7 @@ Vec3 IntoReach(Side side, const Vec3& wrist, const Proportions& rig, BodyPose& b
 bool TwoHands::WantsToHold(const ArmScene& scene, const SecondHand& rule, const HandOrders& orders,
                            float distance) const {
   const Side second = Opposite(main_);
-  if (orders.pinned || scene.outfit.held[second]) return false;
+  if (orders.pinned || scene.equipped.held[second]) return false;
   const bool tracked = scene.targets.hand_sources[second] != HandSource::kNone;
   switch (rule.rule) {
     case HoldRule::kAlways:
@@ -59,11 +61,11 @@ void TwoHands::Lead(const ArmScene& scene, const std::array<HandOrders, 2>& orde
                     std::array<ArmGoal, 2>& goals) {
   const float step = std::exchange(started_, true) ? scene.targets.seconds / kTakeHoldSeconds : 1;
   const auto offers = [&](Side side) {
-    return scene.outfit.held[side] && scene.outfit.held[side]->second_hand;
+    return scene.equipped.held[side] && scene.equipped.held[side]->second_hand;
   };
   if (closeness_ == 0 && !offers(main_)) main_ = Opposite(main_);
   const Side second = Opposite(main_);
-  const std::optional<Held>& held = scene.outfit.held[main_];
+  const std::optional<Held>& held = scene.equipped.held[main_];
   if (!held || !held->second_hand) {
     holding_ = false;
     closeness_ = std::max(closeness_ - step, 0.0F);
@@ -89,31 +91,34 @@ void TwoHands::Lead(const ArmScene& scene, const std::array<HandOrders, 2>& orde
   main_is_pinned_ = orders[main_].pinned;
   if (closeness_ == 0) return;
   hand = Blend(hand, steered, Ramp(closeness_, 0, 1));
-  BringIntoReach(scene.rig, body, hand);
+  BringIntoReach(scene.proportions, body, hand);
 }
 
 // Neither arm may be left short, so the item comes to where both reach it.
-void TwoHands::BringIntoReach(const Proportions& rig, BodyPose& body, Transform& hand) const {
+void TwoHands::BringIntoReach(const Proportions& proportions, BodyPose& body,
+                              Transform& hand) const {
   if (main_is_pinned_) return;
   Transform nearer = hand;
   for (int pass = 0; pass < 6; ++pass) {
-    nearer.position += IntoReach(main_, nearer.position, rig, body);
-    const Vec3 more = IntoReach(Opposite(main_), (nearer * main_from_second_).position, rig, body);
+    nearer.position += IntoReach(main_, nearer.position, proportions, body);
+    const Vec3 more =
+        IntoReach(Opposite(main_), (nearer * main_from_second_).position, proportions, body);
     nearer.position += more;
     if (Length(more) < 1e-4F) break;
   }
   hand.position = Lerp(hand.position, nearer.position, Ramp(closeness_, 0, 1));
-  SolveShoulder(main_, hand.position, rig, body);
+  SolveShoulder(main_, hand.position, proportions, body);
 }
 
 void TwoHands::Follow(const ArmScene& scene, BodyPose& body, std::array<ArmGoal, 2>& goals) const {
   if (closeness_ == 0) return;
-  BringIntoReach(scene.rig, body, goals[main_].hand);
+  BringIntoReach(scene.proportions, body, goals[main_].hand);
   const Side second = Opposite(main_);
-  const Transform on_grip = PlaceOf(main_, goals[main_], scene.rig, body).hand * main_from_second_;
+  const Transform on_grip =
+      PlaceOf(main_, goals[main_], scene.proportions, body).hand * main_from_second_;
   Transform& hand = goals[second].hand;
   hand = Blend(hand, on_grip, Ramp(closeness_, 0, 1));
-  SolveShoulder(second, hand.position, scene.rig, body);
+  SolveShoulder(second, hand.position, scene.proportions, body);
 }
 
 }  // namespace sinew

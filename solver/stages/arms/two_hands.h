@@ -31,7 +31,7 @@ class TwoHands {
   bool WantsToHold(const ArmScene& scene, const SecondHand& rule, const HandOrders& orders,
                    float distance) const;
 
-  void BringIntoReach(const Proportions& rig, BodyPose& body, Transform& hand) const;
+  void BringIntoReach(const Proportions& proportions, BodyPose& body, Transform& hand) const;
 
   Side main_ = kRight;
   bool main_is_pinned_ = false;

@@ -43,8 +43,8 @@ Quat TiltOf(const Quat& turn, const Vec3& facing, float freedom) {
 }  // namespace
 
 Footing::Frame Footing::Plan(const Targets& targets, const Proposal& proposal,
-                             const Proportions& rig, const BodyPose& body) {
-  const float leg = rig.leg_length;
+                             const Proportions& proportions, const BodyPose& body) {
+  const float leg = proportions.leg_length;
   Frame frame{.velocity = proposal.velocity + targets.locomotion,
               .right = glm::cross(UnitOr(Facing(body.turn[Bone::kHips]), Vec3(0, 0, -1)), kUp),
               .leg_length = leg,
@@ -62,38 +62,38 @@ Footing::Frame Footing::Plan(const Targets& targets, const Proposal& proposal,
   for (const Side side : kSides) {
     const FootProposal& foot = proposal.feet[side];
     const Vec3 hip = body.position[Bone::kHips] +
-                     body.turn[Bone::kHips] * rig.offset[OnSide(Bone::kUpperLegL, side)];
-    Wish& wish = frame.wishes[side];
-    wish = {.place = Level(hip + foot.toe * leg) + lead,
-            .facing = UnitOr(Facing(foot.turn), feet_[side].facing),
-            .height = std::max(0.0F, foot.toe.y - lower * (1 - frame.unweighted)),
-            .swing = foot.swing};
-    if (!started_) feet_[side] = {.place = wish.place, .facing = wish.facing};
+                     body.turn[Bone::kHips] * proportions.offset[OnSide(Bone::kUpperLegL, side)];
+    Aim& aim = frame.aims[side];
+    aim = {.place = Level(hip + foot.toe * leg) + lead,
+           .facing = UnitOr(Facing(foot.turn), feet_[side].facing),
+           .height = std::max(0.0F, foot.toe.y - lower * (1 - frame.unweighted)),
+           .swing = foot.swing};
+    if (!started_) feet_[side] = {.place = aim.place, .facing = aim.facing};
     feet_[side].place -= targets.locomotion * targets.seconds;
   }
   started_ = true;
-  for (const Side side : kSides) frame.wishes[side].place = Uncrossed(side, frame);
+  for (const Side side : kSides) frame.aims[side].place = Uncrossed(side, frame);
   return frame;
 }
 
 // The wished place, moved so that toe and heel stay on their own side of the other foot. A swing
 // that the proposal is sure of may cross, as dancers' do.
 Vec3 Footing::Uncrossed(Side side, const Frame& frame) const {
-  const Wish& wish = frame.wishes[side];
+  const Aim& aim = frame.aims[side];
   const Foot& other = feet_[1 - side];
   const Vec3 outward = frame.right * Outward(side);
-  const float toes_apart = glm::dot(wish.place - other.place, outward);
-  const float heels_nearer = kFootLength * glm::dot(wish.facing - other.facing, outward);
+  const float toes_apart = glm::dot(aim.place - other.place, outward);
+  const float heels_nearer = kFootLength * glm::dot(aim.facing - other.facing, outward);
   const float gap = (kLeastGap + std::max(0.0F, heels_nearer)) * frame.leg_length;
-  return wish.place + outward * (std::max(0.0F, gap - toes_apart) * (1 - wish.swing));
+  return aim.place + outward * (std::max(0.0F, gap - toes_apart) * (1 - aim.swing));
 }
 
 void Footing::ReleaseOrPlant(Side side, const Frame& frame) {
   Foot& foot = feet_[side];
   const Foot& other = feet_[1 - side];
-  const Wish& wish = frame.wishes[side];
-  const Wish& other_wish = frame.wishes[1 - side];
-  const float distance = Length(wish.place - foot.place) / frame.leg_length;
+  const Aim& aim = frame.aims[side];
+  const Aim& other_wish = frame.aims[1 - side];
+  const float distance = Length(aim.place - foot.place) / frame.leg_length;
   const float other_distance = Length(other_wish.place - other.place) / frame.leg_length;
   const bool unweighted = frame.unweighted > 0.3F;
   foot.state_seconds += frame.seconds;
@@ -102,14 +102,14 @@ void Footing::ReleaseOrPlant(Side side, const Frame& frame) {
   if (foot.released) {
     const bool others_turn =
         !unweighted && other_wish.swing > kReleaseSwing && other_distance > kReleaseDistance &&
-        (other_wish.swing > wish.swing + 0.15F || foot.state_seconds > kLongestSwingSeconds);
-    const bool going = wish.swing > kPlantSwing && (wish.swing > 0.5F || distance > 0.025F);
+        (other_wish.swing > aim.swing + 0.15F || foot.state_seconds > kLongestSwingSeconds);
+    const bool going = aim.swing > kPlantSwing && (aim.swing > 0.5F || distance > 0.025F);
     released = foot.state_seconds < kShortestSwingSeconds ||
-               ((going || wish.height > 0.6F * kHeldUp) && !others_turn);
+               ((going || aim.height > 0.6F * kHeldUp) && !others_turn);
   } else {
     const bool wanted =
-        (wish.swing > kReleaseSwing && distance > kReleaseDistance) || wish.height > kHeldUp;
-    const bool others_first = other_wish.swing * other_distance > wish.swing * distance;
+        (aim.swing > kReleaseSwing && distance > kReleaseDistance) || aim.height > kHeldUp;
+    const bool others_first = other_wish.swing * other_distance > aim.swing * distance;
     released = wanted && !foot.stepping() &&
                (unweighted || !(other.released || other.stepping() || others_first));
   }
@@ -124,9 +124,9 @@ void Footing::StartStep(const Frame& frame) {
   for (const Side side : kSides) {
     const Foot& foot = feet_[side];
     if (foot.step_phase < 0.92F || foot.released) return;
-    const Wish& wish = frame.wishes[side];
-    const float distance = Length(wish.place - foot.place) / (kStepDistance * frame.leg_length);
-    const float turned = Length(wish.facing - foot.facing) / kStepAngle;
+    const Aim& aim = frame.aims[side];
+    const float distance = Length(aim.place - foot.place) / (kStepDistance * frame.leg_length);
+    const float turned = Length(aim.facing - foot.facing) / kStepAngle;
     urge[side] = foot.stepping() ? 0 : std::sqrt(Square(distance) + Square(turned));
   }
   const Side side = urge[kLeft] > urge[kRight] ? kLeft : kRight;
@@ -140,18 +140,18 @@ void Footing::StartStep(const Frame& frame) {
 // Moves a foot along the floor, and returns its height in leg lengths.
 float Footing::Advance(Side side, const Frame& frame) {
   Foot& foot = feet_[side];
-  const Wish& wish = frame.wishes[side];
+  const Aim& aim = frame.aims[side];
   const float pull =
-      kSwingRate * std::max(wish.swing, kLeastSwing) * Ramp(foot.freedom, 0.2F, 1) * frame.seconds;
+      kSwingRate * std::max(aim.swing, kLeastSwing) * Ramp(foot.freedom, 0.2F, 1) * frame.seconds;
   float share = pull / (1 + pull);
   const float clearance = kClearance * Ramp(frame.unweighted, 1, 0.3F);
-  const float lift = std::max(wish.height, clearance) * Ramp(foot.freedom, 0, 1);
+  const float lift = std::max(aim.height, clearance) * Ramp(foot.freedom, 0, 1);
   foot.lift = std::max(0.0F, foot.lift + foot.lift_inertia
                                              .Step(kUp * (lift - foot.lift), frame.seconds, 4,
                                                    kGreatestLiftAcceleration)
                                              .y);
   float height = foot.lift;
-  Vec3 goal = wish.place;
+  Vec3 goal = aim.place;
   const bool stepping = foot.stepping();
   if (stepping) {
     const float done = StepProgress(foot.step_phase);
@@ -171,9 +171,9 @@ float Footing::Advance(Side side, const Frame& frame) {
   if (frame.seconds > 0) foot.speed = Length(move) / frame.seconds;
 
   // A planted foot that is wrung too far pivots on its ball.
-  const float wrung = Ramp(Length(wish.facing - foot.facing), 0.75F, 1.3F);
+  const float wrung = Ramp(Length(aim.facing - foot.facing), 0.75F, 1.3F);
   share = std::max(share, Approach(10 * wrung * frame.seconds));
-  if (share > 0) foot.facing = UnitOr(Lerp(foot.facing, wish.facing, share), wish.facing);
+  if (share > 0) foot.facing = UnitOr(Lerp(foot.facing, aim.facing, share), aim.facing);
   return height;
 }
 
@@ -191,8 +191,8 @@ void Footing::Dodge(Side side, const Frame& frame, float share) {
 }
 
 std::array<Foothold, 2> Footing::Update(const Targets& targets, const Proposal& proposal,
-                                        const Proportions& rig, const BodyPose& body) {
-  const Frame frame = Plan(targets, proposal, rig, body);
+                                        const Proportions& proportions, const BodyPose& body) {
+  const Frame frame = Plan(targets, proposal, proportions, body);
   for (const Side side : kSides) ReleaseOrPlant(side, frame);
   StartStep(frame);
 
@@ -203,10 +203,11 @@ std::array<Foothold, 2> Footing::Update(const Targets& targets, const Proposal& 
     if (height > 0) Dodge(side, frame, Approach(30 * Ramp(height, 0, 0.02F) * frame.seconds));
     const Ground& ground = targets.ground[side];
     Foothold& hold = holds[side];
-    hold.toe = foot.place + kUp * (ground.height + rig.toes[side].y + height * rig.leg_length);
+    hold.toe = foot.place +
+               kUp * (ground.height + proportions.toes[side].y + height * proportions.leg_length);
     const float freedom = std::max(Ramp(foot.freedom, 0, 1), frame.unweighted);
-    hold.turn = YawToward(foot.facing) *
-                TiltOf(proposal.feet[side].turn, frame.wishes[side].facing, freedom);
+    hold.turn =
+        YawToward(foot.facing) * TiltOf(proposal.feet[side].turn, frame.aims[side].facing, freedom);
     hold.freedom = Ramp(height, 0, kClearance);
     if (ground.normal != kUp) hold.turn = Swing(kUp, UnitOr(ground.normal, kUp)) * hold.turn;
   }

@@ -23,7 +23,7 @@ struct Foothold {
 class Footing {
  public:
   std::array<Foothold, 2> Update(const Targets& targets, const Proposal& proposal,
-                                 const Proportions& rig, const BodyPose& body);
+                                 const Proportions& proportions, const BodyPose& body);
 
   // Tells where a toe really is, while a tracker has it.
   void Displace(Side side, const Vec3& toe) { feet_[side].place = Level(toe); }
@@ -47,14 +47,14 @@ class Footing {
     float lift = 0;           // In leg lengths.
     Inertia lift_inertia;
   };
-  struct Wish {
+  struct Aim {
     Vec3 place;
     Vec3 facing;
     float height;  // In leg lengths.
     float swing;
   };
   struct Frame {
-    std::array<Wish, 2> wishes;
+    std::array<Aim, 2> aims;
     Vec3 velocity;
     Vec3 right;        // The pelvis's.
     float unweighted;  // 1 when neither foot need bear the body: in the air, or on the floor.
@@ -62,7 +62,7 @@ class Footing {
     float seconds;
   };
 
-  Frame Plan(const Targets& targets, const Proposal& proposal, const Proportions& rig,
+  Frame Plan(const Targets& targets, const Proposal& proposal, const Proportions& proportions,
              const BodyPose& body);
   Vec3 Uncrossed(Side side, const Frame& frame) const;
   void ReleaseOrPlant(Side side, const Frame& frame);

@@ -24,14 +24,14 @@ Vec3 ElbowFromHand(Side side, const Target& hand) {
 
 }  // namespace
 
-Vec3 GeometricGuess::ChestFacing(const Targets& targets, const Proportions& rig) const {
+Vec3 GeometricGuess::ChestFacing(const Targets& targets, const Proportions& proportions) const {
   const Vec3 head = Facing(targets.eyes.orientation);
   Vec3 facing = head + facing_ * 0.3F;
   const float both = targets.hands[kLeft].weight() * targets.hands[kRight].weight();
   if (both > 0) {
     const Vec3& left = targets.hands[kLeft].pose().position;
     const Vec3& right = targets.hands[kRight].pose().position;
-    const float per_metre = both / rig.eye_height;
+    const float per_metre = both / proportions.eye_height;
     const Vec3 across = NoLongerThan(glm::cross(kUp, right - left) * (6 * per_metre), 2);
     const Vec3 ahead = Level(left + right - neck_ * 2.0F) * (2 * per_metre);
     // Crossed arms, or hands behind the back, say nothing.
@@ -51,9 +51,10 @@ void GeometricGuess::TurnPelvis(const Vec3& chest_facing, const Targets& targets
   facing_ = UnitOr(SmallTurn(kUp * turn) * facing_, chest_facing);
 }
 
-void GeometricGuess::Propose(const Targets& targets, const Proportions& rig, Proposal& proposal) {
+void GeometricGuess::Propose(const Targets& targets, const Proportions& proportions,
+                             Proposal& proposal) {
   const Transform& eyes = targets.eyes;
-  const Vec3 neck = eyes * -(rig.eyes_from_head + rig.offset[Bone::kHead] * 0.5F);
+  const Vec3 neck = eyes * -(proportions.eyes_from_head + proportions.offset[Bone::kHead] * 0.5F);
   if (!started_) {
     neck_ = neck;
     facing_ = UnitOr(Facing(eyes.orientation), facing_);
@@ -64,13 +65,14 @@ void GeometricGuess::Propose(const Targets& targets, const Proportions& rig, Pro
   }
   neck_ = neck;
 
-  const Vec3 chest_facing = ChestFacing(targets, rig);
+  const Vec3 chest_facing = ChestFacing(targets, proportions);
   if (!started_) facing_ = chest_facing;
   started_ = true;
   TurnPelvis(chest_facing, targets);
 
   const float ground = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
-  const float standing_neck = rig.eye_height - rig.eyes_from_head.y - rig.offset[Bone::kHead].y / 2;
+  const float standing_neck =
+      proportions.eye_height - proportions.eyes_from_head.y - proportions.offset[Bone::kHead].y / 2;
   const float sunk = Clamp(0.99F - (neck.y - ground) / standing_neck, 0, 1);
   const Vec3 lean = Lean(eyes.orientation, facing_, sunk);
   const float lying = Ramp(sunk, 0.5F, 0.8F);
@@ -88,7 +90,8 @@ void GeometricGuess::Propose(const Targets& targets, const Proportions& rig, Pro
   for (const Side side : kSides) {
     proposal.elbows[side] = ElbowFromHand(side, targets.hands[side]);
     const Vec3 toe =
-        Level(rig.toes[side] - rig.offset[OnSide(Bone::kUpperLegL, side)]) * (1 / rig.leg_length);
+        Level(proportions.toes[side] - proportions.offset[OnSide(Bone::kUpperLegL, side)]) *
+        (1 / proportions.leg_length);
     const Vec3 stance = toe + Vec3(Outward(side) * (0.04F + 0.3F * std::min(sunk, 0.4F)), 0, 0);
     const Quat splay{0.99756F, 0, -0.06976F * Outward(side), 0};  // 8 degrees.
     proposal.feet[side] = {.toe = yaw * stance + beyond,

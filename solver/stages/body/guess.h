@@ -11,11 +11,11 @@ namespace sinew {
 // sinks, and keeps its feet under its hips.
 class GeometricGuess {
  public:
-  void Propose(const Targets& targets, const Proportions& rig, Proposal& proposal);
+  void Propose(const Targets& targets, const Proportions& proportions, Proposal& proposal);
   void Apply(const Carry& carry);
 
  private:
-  Vec3 ChestFacing(const Targets& targets, const Proportions& rig) const;
+  Vec3 ChestFacing(const Targets& targets, const Proportions& proportions) const;
   void TurnPelvis(const Vec3& chest_facing, const Targets& targets);
 
   Vec3 facing_{0, 0, -1};  // The pelvis's, which lags so that looking around leaves the legs be.

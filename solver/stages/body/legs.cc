@@ -26,13 +26,14 @@ Quat RollOverToe(const Foothold& hold, const Vec3& lever, const Vec3& reach, flo
 }
 
 // Raises an ankle until neither heel nor toe is under the ground.
-float Clearance(const Transform& foot, Side side, const Ground& ground, const Proportions& rig) {
-  const Vec3 toe_from_ankle = foot.orientation * rig.offset[OnSide(Bone::kToeL, side)];
+float Clearance(const Transform& foot, Side side, const Ground& ground,
+                const Proportions& proportions) {
+  const Vec3 toe_from_ankle = foot.orientation * proportions.offset[OnSide(Bone::kToeL, side)];
   // The ground's height is given at the toe, and a slope puts the heel above or below that.
   const float slope = glm::dot(Level(toe_from_ankle), ground.normal) / ground.normal.y;
   const float upright = Clamp(glm::dot(AxisY(foot.orientation), ground.normal), 0.5F, 1);
-  const float lowest =
-      std::max(rig.toes[side].y - toe_from_ankle.y, rig.ankles[side].y * upright + slope);
+  const float lowest = std::max(proportions.toes[side].y - toe_from_ankle.y,
+                                proportions.ankles[side].y * upright + slope);
   return ground.height + lowest - foot.position.y;
 }
 
@@ -112,9 +113,9 @@ Vec3 SwivelKneeUp(const LimbCircle& circle, float lowest, const Vec3& pole) {
 
 // The ankle's place and the foot's turn.
 Transform PlaceFoot(Side side, const Foothold& hold, const Vec3& hip, const Targets& targets,
-                    const Proportions& rig, const BodyPose& body) {
-  const Limb& leg = rig.legs[side];
-  const Vec3& toe_from_ankle = rig.offset[OnSide(Bone::kToeL, side)];
+                    const Proportions& proportions, const BodyPose& body) {
+  const Limb& leg = proportions.legs[side];
+  const Vec3& toe_from_ankle = proportions.offset[OnSide(Bone::kToeL, side)];
   const Vec3 lever = -(hold.turn * toe_from_ankle);
   const Vec3 reach = hip - (hold.toe + lever);
   const float distance = Length(reach);
@@ -132,7 +133,8 @@ Transform PlaceFoot(Side side, const Foothold& hold, const Vec3& hip, const Targ
     foot = Blend(foot, {ankle, tracker.pose().orientation}, tracker.weight());
   }
   const float tolerance = 0.012F * leg.length() * tracker.weight();
-  foot.position.y += std::max(0.0F, Clearance(foot, side, targets.ground[side], rig) - tolerance);
+  foot.position.y +=
+      std::max(0.0F, Clearance(foot, side, targets.ground[side], proportions) - tolerance);
   if (tracker.present() && targets.fit.trunk_length > 0) {
     // These legs are not the wearer's, so they can reach full stretch when the wearer's do not.
     const Vec3 span = foot.position - hip;
@@ -164,14 +166,14 @@ void Leg::Apply(const Carry& carry) {
 }
 
 void Leg::Solve(const Goal& goal, std::optional<float> seconds, const Targets& targets,
-                const Proportions& rig, BodyPose& body) {
+                const Proportions& proportions, BodyPose& body) {
   const Side side = goal.side;
-  const Limb& leg = rig.legs[side];
+  const Limb& leg = proportions.legs[side];
   const Ground& ground = targets.ground[side];
-  const Vec3& toe_from_ankle = rig.offset[OnSide(Bone::kToeL, side)];
+  const Vec3& toe_from_ankle = proportions.offset[OnSide(Bone::kToeL, side)];
   const Vec3 hip = body.position[Bone::kHips] +
-                   body.turn[Bone::kHips] * rig.offset[OnSide(Bone::kUpperLegL, side)];
-  const Transform foot = PlaceFoot(side, goal.hold, hip, targets, rig, body);
+                   body.turn[Bone::kHips] * proportions.offset[OnSide(Bone::kUpperLegL, side)];
+  const Transform foot = PlaceFoot(side, goal.hold, hip, targets, proportions, body);
 
   LimbCircle circle(leg, hip, foot.position);
   Vec3 pole = KneePole(side, circle, foot.orientation, goal.knee, targets, body);
@@ -198,7 +200,8 @@ void Leg::Solve(const Goal& goal, std::optional<float> seconds, const Targets& t
 
   // Toes on the ground stay flat while the heel rises.
   const float pitch = glm::dot(AxisZ(foot.orientation), ground.normal);
-  const float grounded = Ramp(toe.y - ground.height - rig.toes[side].y, 0.06F * leg.length(), 0);
+  const float grounded =
+      Ramp(toe.y - ground.height - proportions.toes[side].y, 0.06F * leg.length(), 0);
   const float toe_bend = Clamp(pitch, 0, 0.85F) * grounded;
 
   body.turn[OnSide(Bone::kUpperLegL, side)] = thigh;

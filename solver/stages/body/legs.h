@@ -20,7 +20,7 @@ class Leg {
 
   // With no `seconds`, it poses the leg for a changed goal or pelvis within the same frame.
   void Solve(const Goal& goal, std::optional<float> seconds, const Targets& targets,
-             const Proportions& rig, BodyPose& body);
+             const Proportions& proportions, BodyPose& body);
   void Apply(const Carry& carry);
 
  private:

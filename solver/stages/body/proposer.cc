@@ -5,16 +5,17 @@ namespace {
 
 constexpr float kChangeOverSeconds = 0.5F;
 
-PriorDevices DevicesOf(const Targets& targets, const Proportions& rig) {
+PriorDevices DevicesOf(const Targets& targets, const Proportions& proportions) {
   const float floor = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
   const auto device = [&](const Transform& pose, float weight) {
-    return PriorDevice{{(pose.position - kUp * floor) * (1 / rig.eye_height), pose.orientation},
-                       weight};
+    return PriorDevice{
+        {(pose.position - kUp * floor) * (1 / proportions.eye_height), pose.orientation}, weight};
   };
   const auto of = [&](const Target& target) { return device(target.pose(), target.weight()); };
   // No arm reaches much past half the eye height, so a hand beyond that says nothing of the body.
   const auto hand = [&](const Target& target) {
-    const float distance = Length(target.pose().position - targets.eyes.position) / rig.eye_height;
+    const float distance =
+        Length(target.pose().position - targets.eyes.position) / proportions.eye_height;
     return device(target.pose(), target.weight() * Ramp(distance, 0.72F, 0.56F));
   };
   return {device(targets.eyes, 1),
@@ -49,9 +50,9 @@ void MixFeet(const Proposal& other, float share, Proposal& proposal) {
 
 }  // namespace
 
-Proposal Proposer::Propose(const Targets& targets, bool use_prior, const Proportions& rig) {
+Proposal Proposer::Propose(const Targets& targets, bool use_prior, const Proportions& proportions) {
   Proposal proposal;
-  guess_.Propose(targets, rig, proposal);
+  guess_.Propose(targets, proportions, proposal);
 
   const float wanted = use_prior ? targets.head_weight : 0;
   const float most = targets.seconds / kChangeOverSeconds;
@@ -60,19 +61,19 @@ Proposal Proposer::Propose(const Targets& targets, bool use_prior, const Proport
   if (prior_share_ == 0) return proposal;
   if (before == 0) prior_ = Prior();  // Its memory is of another time.
 
-  const float by_stick = Ramp(Length(targets.locomotion), 0, 0.2F * rig.leg_length);
+  const float by_stick = Ramp(Length(targets.locomotion), 0, 0.2F * proportions.leg_length);
   stick_share_ += Clamp(by_stick - stick_share_, -most, 3 * most);
-  const Proposal learned = prior_.Propose(DevicesOf(targets, rig), targets.seconds);
+  const Proposal learned = prior_.Propose(DevicesOf(targets, proportions), targets.seconds);
   const float share = Ramp(prior_share_, 0, 1);
   MixUpperBody(learned, share, proposal);
   MixFeet(learned, share * Ramp(stick_share_, 1, 0), proposal);
   return proposal;
 }
 
-void Proposer::Apply(const Carry& carry, const Proportions& rig) {
+void Proposer::Apply(const Carry& carry, const Proportions& proportions) {
   guess_.Apply(carry);
   Carry in_eye_heights = carry;
-  in_eye_heights.rigid.position *= 1 / rig.eye_height;
+  in_eye_heights.rigid.position *= 1 / proportions.eye_height;
   prior_.Apply(in_eye_heights);
 }
 

@@ -10,8 +10,8 @@ namespace sinew {
 // when it is switched off, when tracking is lost, and for legs that walk by stick.
 class Proposer {
  public:
-  Proposal Propose(const Targets& targets, bool use_prior, const Proportions& rig);
-  void Apply(const Carry& carry, const Proportions& rig);
+  Proposal Propose(const Targets& targets, bool use_prior, const Proportions& proportions);
+  void Apply(const Carry& carry, const Proportions& proportions);
 
  private:
   GeometricGuess guess_;

@@ -13,14 +13,14 @@ class Stance {
  public:
   // Writes the trunk and the legs. `base` is the game's animation, or null.
   void Solve(const Targets& targets, bool use_prior, const BasePose* base, const Humanoid& humanoid,
-             const Proportions& rig, BodyPose& body);
+             const Proportions& proportions, BodyPose& body);
 
   // Poses a leg again, after a later stage has moved the pelvis or wants the knee elsewhere. `knee`
   // is added to the proposal's nudge.
-  void SolveLegAgain(Side side, const Vec3& knee, const Targets& targets, const Proportions& rig,
-                     BodyPose& body) const;
+  void SolveLegAgain(Side side, const Vec3& knee, const Targets& targets,
+                     const Proportions& proportions, BodyPose& body) const;
 
-  void Apply(const Carry& carry, const Proportions& rig);
+  void Apply(const Carry& carry, const Proportions& proportions);
   const Proposal& proposal() const { return proposal_; }
 
  private:

@@ -23,16 +23,17 @@ Bone Above(Bone bone) { return static_cast<Bone>(static_cast<int>(bone) + 1); }
 Bone Below(Bone bone) { return static_cast<Bone>(static_cast<int>(bone) - 1); }
 
 // Works out the joints' places from the head's, after giving absent bones their parents' turns.
-void HangFromHead(const Proportions& rig, BodyPose& body) {
+void HangFromHead(const Proportions& proportions, BodyPose& body) {
   for (const Bone bone : {Bone::kSpine, Bone::kChest, Bone::kUpperChest, Bone::kNeck}) {
-    if (!rig.present[bone]) body.turn[bone] = body.turn[Below(bone)];
+    if (!proportions.present[bone]) body.turn[bone] = body.turn[Below(bone)];
   }
   for (const Bone bone : kTrunk) {
-    body.position[bone] = body.position[Above(bone)] - body.turn[bone] * rig.offset[Above(bone)];
+    body.position[bone] =
+        body.position[Above(bone)] - body.turn[bone] * proportions.offset[Above(bone)];
   }
   for (const Bone shoulder : {Bone::kShoulderL, Bone::kShoulderR}) {
-    body.position[shoulder] =
-        body.position[Bone::kUpperChest] + body.turn[Bone::kUpperChest] * rig.offset[shoulder];
+    body.position[shoulder] = body.position[Bone::kUpperChest] +
+                              body.turn[Bone::kUpperChest] * proportions.offset[shoulder];
   }
 }
 
@@ -47,7 +48,7 @@ Quat Tracked(const Quat& proposed, const Target& tracker) {
                            : proposed;
 }
 
-void ChooseTurns(const Targets& targets, const Proposal& proposal, const Proportions& rig,
+void ChooseTurns(const Targets& targets, const Proposal& proposal, const Proportions& proportions,
                  BodyPose& body) {
   const Target& hips_tracker = targets.tracker(Tracker::kHips);
   Quat chest = Tracked(proposal.chest, targets.tracker(Tracker::kChest));
@@ -66,7 +67,7 @@ void ChooseTurns(const Targets& targets, const Proposal& proposal, const Proport
   }
   body.turn[Bone::kHips] = pelvis;
   Bone bone = Bone::kSpine;
-  for (const float share : rig.spine_share) {
+  for (const float share : proportions.spine_share) {
     body.turn[bone] = share < 0 ? pelvis : Nlerp(waist, chest, share);
     bone = Above(bone);
   }
@@ -76,15 +77,15 @@ void ChooseTurns(const Targets& targets, const Proposal& proposal, const Proport
 
 // The least bending, by damped least squares, that moves the hips by `shift`. `give` is how
 // readily each bone of kTrunk turns.
-void Bend(const Vec3& shift, const std::array<float, 5>& give, const Proportions& rig,
+void Bend(const Vec3& shift, const std::array<float, 5>& give, const Proportions& proportions,
           BodyPose& body) {
   // A straight spine cannot shorten to first order; the damping keeps that from blowing up.
-  glm::mat3 stiffness(Square(0.012F * rig.eye_height));
+  glm::mat3 stiffness(Square(0.012F * proportions.eye_height));
   std::array<Vec3, 5> levers{};
   Vec3 carried{0};
   for (int i = 0; i < 5; ++i) {
     carried += body.position[kTrunk[i]] - body.position[Above(kTrunk[i])];
-    if (!rig.present[kTrunk[i]]) continue;
+    if (!proportions.present[kTrunk[i]]) continue;
     levers[i] = carried;
     carried = Vec3(0);
     stiffness +=
@@ -96,12 +97,12 @@ void Bend(const Vec3& shift, const std::array<float, 5>& give, const Proportions
     const Vec3 turn = NoLongerThan(glm::cross(levers[i], force) * give[i], 0.7F);
     body.turn[kTrunk[i]] = SmallTurn(turn) * body.turn[kTrunk[i]];
   }
-  HangFromHead(rig, body);
+  HangFromHead(proportions, body);
 }
 
 // The tracker gives the direction of the hips from the head. Its distance is followed only when
 // nearly right, because the rig's trunk need not be as long as its wearer's.
-void FollowHipsTracker(const Targets& targets, const Proportions& rig, BodyPose& body) {
+void FollowHipsTracker(const Targets& targets, const Proportions& proportions, BodyPose& body) {
   const Target& tracker = targets.tracker(Tracker::kHips);
   const Vec3 head = body.position[Bone::kHead];
   Vec3 hips = tracker.pose() * targets.fit.hips_offset;
@@ -110,32 +111,34 @@ void FollowHipsTracker(const Targets& targets, const Proportions& rig, BodyPose&
   }
   const Vec3 wanted = Lerp(body.position[Bone::kHips], hips, tracker.weight());
   const float length = Length(body.position[Bone::kHips] - head);
-  const float stretch = UnlessFar(Length(wanted - head) - length, 0.04F * rig.eye_height);
+  const float stretch = UnlessFar(Length(wanted - head) - length, 0.04F * proportions.eye_height);
   const Vec3 goal = head + UnitOr(wanted - head, -kUp) * (length + stretch);
   const float chest = 1 - 0.9F * targets.tracker(Tracker::kChest).weight();
   const std::array<float, 5> give = {1.5F, chest, chest, 1, 1 - tracker.weight()};
-  for (int pass = 0; pass < 3; ++pass) Bend(goal - body.position[Bone::kHips], give, rig, body);
+  for (int pass = 0; pass < 3; ++pass)
+    Bend(goal - body.position[Bone::kHips], give, proportions, body);
 }
 
 // Turns neck and chest a little toward hands that are just out of reach. It leaves positions stale.
-void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& body) {
+void LeanIntoReach(const Targets& targets, const Proportions& proportions, BodyPose& body) {
   const Vec3 neck_lever = body.position[Bone::kNeck] - body.position[Bone::kHead];
-  const float damping = Square(0.05F * rig.eye_height);
+  const float damping = Square(0.05F * proportions.eye_height);
   Vec3 neck_turn{0};
   Vec3 chest_turn{0};
   for (const Side side : kSides) {
     const Target& hand = targets.hands[side];
     if (!hand.present()) continue;
-    const Vec3 shoulder = body.position[OnSide(Bone::kShoulderL, side)] +
-                          body.turn[Bone::kUpperChest] * rig.offset[OnSide(Bone::kUpperArmL, side)];
+    const Vec3 shoulder =
+        body.position[OnSide(Bone::kShoulderL, side)] +
+        body.turn[Bone::kUpperChest] * proportions.offset[OnSide(Bone::kUpperArmL, side)];
     const Vec3 reach = hand.pose().position - shoulder;
     const float distance = Length(reach);
-    const float strain = ReachStrain(distance * targets.reach_scale, rig.arms[side]);
+    const float strain = ReachStrain(distance * targets.reach_scale, proportions.arms[side]);
     if (strain <= 0) continue;
     const Vec3 direction = reach * (1 / distance);
     const Vec3 by_neck = glm::cross(neck_lever, direction);
     const Vec3 by_chest = glm::cross(shoulder - body.position[Bone::kNeck], direction);
-    const float share = 0.7F * hand.weight() * UnlessFar(strain, 0.07F * rig.eye_height) /
+    const float share = 0.7F * hand.weight() * UnlessFar(strain, 0.07F * proportions.eye_height) /
                         (glm::dot(by_neck, by_neck) + glm::dot(by_chest, by_chest) + damping);
     neck_turn += by_neck * share;
     chest_turn += by_chest * share;
@@ -144,7 +147,7 @@ void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& bod
   chest_turn *= 1 - targets.tracker(Tracker::kChest).weight();
   body.turn[Bone::kNeck] = SmallTurn(neck_turn) * body.turn[Bone::kNeck];
   Bone bone = Bone::kSpine;
-  for (const float share : rig.spine_share) {
+  for (const float share : proportions.spine_share) {
     if (share > 0) body.turn[bone] = SmallTurn(chest_turn * share) * body.turn[bone];
     bone = Above(bone);
   }
@@ -152,16 +155,16 @@ void LeanIntoReach(const Targets& targets, const Proportions& rig, BodyPose& bod
 
 }  // namespace
 
-void Trunk::Solve(const Targets& targets, const Proposal& proposal, const Proportions& rig,
+void Trunk::Solve(const Targets& targets, const Proposal& proposal, const Proportions& proportions,
                   BodyPose& body) {
-  ChooseTurns(targets, proposal, rig, body);
-  body.position[Bone::kHead] = targets.eyes * -rig.eyes_from_head;
-  HangFromHead(rig, body);
-  LeanIntoReach(targets, rig, body);
+  ChooseTurns(targets, proposal, proportions, body);
+  body.position[Bone::kHead] = targets.eyes * -proportions.eyes_from_head;
+  HangFromHead(proportions, body);
+  LeanIntoReach(targets, proportions, body);
   LimitSpeed(targets, body);
-  HangFromHead(rig, body);
-  if (targets.tracker(Tracker::kHips).present()) FollowHipsTracker(targets, rig, body);
-  KeepHipsAboveGround(targets, rig, body);
+  HangFromHead(proportions, body);
+  if (targets.tracker(Tracker::kHips).present()) FollowHipsTracker(targets, proportions, body);
+  KeepHipsAboveGround(targets, proportions, body);
 }
 
 // A guess may change its mind at once, as when the head has turned right round; a body cannot.
@@ -188,10 +191,11 @@ void Trunk::Apply(const Carry& carry) {
 
 // Swings the hips out from under a low head. Any direction would do, so the swing is remembered
 // and changes at a bounded speed.
-void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& rig, BodyPose& body) {
+void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& proportions,
+                                BodyPose& body) {
   const float ground = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
-  const float hips_over_thighs = std::max(0.0F, -rig.offset[Bone::kUpperLegL].y);
-  const float lowest = ground + 0.1F * rig.leg_length +
+  const float hips_over_thighs = std::max(0.0F, -proportions.offset[Bone::kUpperLegL].y);
+  const float lowest = ground + 0.1F * proportions.leg_length +
                        hips_over_thighs * std::max(0.0F, AxisY(body.turn[Bone::kHips]).y);
   const bool first = !std::exchange(started_, true);
   if (body.position[Bone::kHips].y >= lowest && swung_out_ == Vec3(0)) return;
@@ -212,11 +216,11 @@ void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& rig, 
 
   const Quat swing = Swing(trunk, UnitOr(trunk + swung_out_, trunk));
   for (const Bone bone : kTrunk) body.turn[bone] = swing * body.turn[bone];
-  HangFromHead(rig, body);
+  HangFromHead(proportions, body);
 }
 
-void ShiftHips(const Vec3& shift, const Proportions& rig, BodyPose& body) {
-  Bend(shift, {1.5F, 1, 1, 1, 1}, rig, body);
+void ShiftHips(const Vec3& shift, const Proportions& proportions, BodyPose& body) {
+  Bend(shift, {1.5F, 1, 1, 1, 1}, proportions, body);
 }
 
 }  // namespace sinew

@@ -12,13 +12,13 @@ namespace sinew {
 // reach, the ground and the joints' ranges allow. Writes hips to head, and the shoulders' places.
 class Trunk {
  public:
-  void Solve(const Targets& targets, const Proposal& proposal, const Proportions& rig,
+  void Solve(const Targets& targets, const Proposal& proposal, const Proportions& proportions,
              BodyPose& body);
   void Apply(const Carry& carry);
 
  private:
   void LimitSpeed(const Targets& targets, BodyPose& body);
-  void KeepHipsAboveGround(const Targets& targets, const Proportions& rig, BodyPose& body);
+  void KeepHipsAboveGround(const Targets& targets, const Proportions& proportions, BodyPose& body);
 
   std::array<Quat, 5> turns_{};  // The last frame's, from the neck down.
   std::array<Inertia, 5> inertias_;
@@ -27,7 +27,7 @@ class Trunk {
 };
 
 // Moves the hips by about `shift` by bending the trunk, with the head still.
-void ShiftHips(const Vec3& shift, const Proportions& rig, BodyPose& body);
+void ShiftHips(const Vec3& shift, const Proportions& proportions, BodyPose& body);
 
 }  // namespace sinew
 

@@ -35,9 +35,9 @@ bool FitsTrackers(const AvatarConfig& config) {
 
 }  // namespace
 
-float BodySpace::ScaleFor(const AvatarConfig& config, const Proportions& rig) const {
+float BodySpace::ScaleFor(const AvatarConfig& config, const Proportions& proportions) const {
   if (config.settings.scale) return *config.settings.scale;
-  return config.calibration.eye_height.value_or(standing_.eye_height()) / rig.eye_height;
+  return config.calibration.eye_height.value_or(standing_.eye_height()) / proportions.eye_height;
 }
 
 void BodySpace::Restart() {
@@ -46,22 +46,22 @@ void BodySpace::Restart() {
 }
 
 BodySpace::Change BodySpace::Update(const Frame& frame, const AvatarConfig& config,
-                                    const Proportions& rig) {
+                                    const Proportions& proportions) {
   const float old_scale = scale_;
   const Transform old_place = world_from_body_;
   targets_.seconds = std::min(frame.seconds, kLongestStep);
-  FitToWearer(frame, config, rig);
+  FitToWearer(frame, config, proportions);
 
   Change change;
   if (started_) {
     const bool resized = scale_ != old_scale;
     if (resized) CarryTargets({.scale = old_scale / scale_});
-    const std::optional<Transform> jump = Jump(frame, rig);
+    const std::optional<Transform> jump = Jump(frame, proportions);
     if (jump) CarryTargets({.rigid = *jump});
     if (resized || jump) change.carry = Carry{jump.value_or(Transform()), old_scale / scale_};
     change.jumped = jump || IsTeleport(old_place, world_from_body_);
   }
-  const Vec3 drift = FollowHead(frame, rig);
+  const Vec3 drift = FollowHead(frame, proportions);
   FollowHands(frame, drift);
   FollowTrackers(frame, config, drift);
   FollowGround(frame.game);
@@ -70,13 +70,13 @@ BodySpace::Change BodySpace::Update(const Frame& frame, const AvatarConfig& conf
 }
 
 void BodySpace::FitToWearer(const Frame& frame, const AvatarConfig& config,
-                            const Proportions& rig) {
+                            const Proportions& proportions) {
   const AvatarSettings& settings = config.settings;
   floor_ = config.calibration.floor_height;
   MeasureWearer(frame.sources, config);
-  scale_ = ScaleFor(config, rig);
-  targets_.fit = FitTrackers(rig);
-  const float lift = settings.seated ? rig.eye_height * scale_ - seated_.eye_height() : 0;
+  scale_ = ScaleFor(config, proportions);
+  targets_.fit = FitTrackers(proportions);
+  const float lift = settings.seated ? proportions.eye_height * scale_ - seated_.eye_height() : 0;
   const float most = started_ ? 1.5F * targets_.seconds : std::abs(lift - seated_lift_);
   seated_lift_ += Clamp(lift - seated_lift_, -most, most);
   // The calibrated floor goes to the origin's level.
@@ -87,7 +87,7 @@ void BodySpace::FitToWearer(const Frame& frame, const AvatarConfig& config,
     // An adult's wrists are about 0.87 of their eye height apart, and 0.38 of that is one arm.
     const float eyes = config.calibration.eye_height.value_or(standing_.eye_height());
     const float wearer_arm = 0.38F * config.calibration.wrist_span.value_or(0.87F * eyes);
-    targets_.reach_scale = Clamp(rig.arms[kLeft].length() * scale_ / wearer_arm, 0.3F, 3);
+    targets_.reach_scale = Clamp(proportions.arms[kLeft].length() * scale_ / wearer_arm, 0.3F, 3);
   }
 }
 
@@ -112,17 +112,17 @@ void BodySpace::MeasureWearer(const Sources& sources, const AvatarConfig& config
   (config.settings.seated ? seated_ : standing_).Observe(head, unbent, targets_.seconds);
 }
 
-TrackerFit BodySpace::FitTrackers(const Proportions& rig) const {
+TrackerFit BodySpace::FitTrackers(const Proportions& proportions) const {
   TrackerFit fit;
   if (build_.trunk_extension() > 0) {
-    fit.trunk_length = build_.trunk_extension() * rig.trunk_length;
+    fit.trunk_length = build_.trunk_extension() * proportions.trunk_length;
     // A person's pelvis is over their thighs, but many rigs have its bone back in the spine.
-    fit.hips_offset.z = -rig.offset[Bone::kUpperLegL].z;
+    fit.hips_offset.z = -proportions.offset[Bone::kUpperLegL].z;
   }
   if (build_.ankle_height() > 0) {
     for (const Side side : kSides) {
       // An ankle about as high as the wearer's goes right to its tracker.
-      const float lift = rig.ankles[side].y - build_.ankle_height() / scale_;
+      const float lift = proportions.ankles[side].y - build_.ankle_height() / scale_;
       fit.ankle_lifts[side] = lift * Ramp(std::abs(lift) * scale_, 0.02F, 0.03F);
     }
   }
@@ -134,12 +134,12 @@ Transform BodySpace::ToBody(const Transform& tracked) const {
 }
 
 // How the head has moved, if it cannot have walked there: a recentre, a gap, or its first sight.
-std::optional<Transform> BodySpace::Jump(const Frame& frame, const Proportions& rig) const {
+std::optional<Transform> BodySpace::Jump(const Frame& frame, const Proportions& proportions) const {
   if (!frame.sources.head) return std::nullopt;
   const Transform now = ToBody(*frame.sources.head);
   const Transform& before = targets_.eyes;
   const float allowed = frame.seconds > kLongestStep ? 0.1F : 0.35F;
-  const bool far = Length(Level(now.position - before.position)) > allowed * rig.eye_height;
+  const bool far = Length(Level(now.position - before.position)) > allowed * proportions.eye_height;
   if (!frame.recentred && !far && head_seen_) return std::nullopt;
   const Quat yaw = YawOf(now.orientation) * glm::conjugate(YawOf(before.orientation));
   return Transform{Level(now.position - yaw * before.position), yaw};
@@ -162,9 +162,9 @@ void BodySpace::Feed(Target& target, const std::optional<Transform>& pose, HandS
 }
 
 // Returns how far the eyes moved.
-Vec3 BodySpace::FollowHead(const Frame& frame, const Proportions& rig) {
+Vec3 BodySpace::FollowHead(const Frame& frame, const Proportions& proportions) {
   const auto& head = frame.sources.head;
-  if (!started_) targets_.eyes = {rig.eyes, kNoRotation};
+  if (!started_) targets_.eyes = {proportions.eyes, kNoRotation};
   const Transform before = targets_.eyes;
   Feed(head_, head ? std::optional(ToBody(*head)) : std::nullopt, HandSource::kNone, Vec3(0));
   head_seen_ = head_seen_ || head;
@@ -175,7 +175,8 @@ Vec3 BodySpace::FollowHead(const Frame& frame, const Proportions& rig) {
     targets_.eyes = head_.pose();
   } else {
     const Transform& last = head_seen_ ? head_.pose() : before;
-    const Transform standing{Level(last.position) + kUp * rig.eye_height, YawOf(last.orientation)};
+    const Transform standing{Level(last.position) + kUp * proportions.eye_height,
+                             YawOf(last.orientation)};
     targets_.eyes = Blend(standing, last, weight);
   }
   return targets_.eyes.position - before.position;

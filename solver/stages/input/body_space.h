@@ -27,13 +27,13 @@ class BodySpace {
     bool jumped = false;         // The avatar moved in the world without passing between.
   };
 
-  Change Update(const Frame& frame, const AvatarConfig& config, const Proportions& rig);
+  Change Update(const Frame& frame, const AvatarConfig& config, const Proportions& proportions);
 
   // Keeps the wearer's size, which outlasts a stream, and forgets the rest.
   void Restart();
 
   // The avatar's size in the world over the rig's own.
-  float ScaleFor(const AvatarConfig& config, const Proportions& rig) const;
+  float ScaleFor(const AvatarConfig& config, const Proportions& proportions) const;
 
   const Targets& targets() const { return targets_; }
   float scale() const { return scale_; }
@@ -41,15 +41,15 @@ class BodySpace {
   bool started() const { return started_; }
 
  private:
-  void FitToWearer(const Frame& frame, const AvatarConfig& config, const Proportions& rig);
+  void FitToWearer(const Frame& frame, const AvatarConfig& config, const Proportions& proportions);
   void MeasureWearer(const Sources& sources, const AvatarConfig& config);
-  TrackerFit FitTrackers(const Proportions& rig) const;
+  TrackerFit FitTrackers(const Proportions& proportions) const;
   Transform ToBody(const Transform& tracked) const;
-  std::optional<Transform> Jump(const Frame& frame, const Proportions& rig) const;
+  std::optional<Transform> Jump(const Frame& frame, const Proportions& proportions) const;
   void CarryTargets(const Carry& carry);
   void Feed(Target& target, const std::optional<Transform>& pose, HandSource source,
             const Vec3& drift) const;
-  Vec3 FollowHead(const Frame& frame, const Proportions& rig);
+  Vec3 FollowHead(const Frame& frame, const Proportions& proportions);
   void FollowHands(const Frame& frame, const Vec3& drift);
   void FollowTrackers(const Frame& frame, const AvatarConfig& config, const Vec3& drift);
   void FollowGround(const GameView& game);

@@ -115,8 +115,8 @@ float ArmDepth(const Solver& solver, const Pose& pose, Side side) {
   };
   const MeasuredRig& rig = solver.rig()->measured();
   Capsule upper = of(BodyPart::kUpperArmL);
-  upper.start =
-      Lerp(upper.start, upper.end, Outfit(rig.humanoid, rig.shape, {}).arms[side].buried_share);
+  upper.start = Lerp(upper.start, upper.end,
+                     EquippedRig(rig.humanoid, rig.shape, {}).arms[side].buried_share);
   return DepthInBody(solver, pose, {upper, of(BodyPart::kForearmL), of(BodyPart::kHandL)});
 }
 

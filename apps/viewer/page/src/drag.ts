@@ -6,7 +6,7 @@ import type {AvatarView} from './avatar_view';
 import {make, pause} from './dom';
 import {place} from './geometry';
 import {idOf} from './messages';
-import {GRABBED_PARTS, type Part, Puppet} from './puppet';
+import {GRABBED_PARTS, type Part, DraggedDevices} from './dragged_devices';
 import type {Room} from './room';
 import type {Stage} from './stage';
 
@@ -19,11 +19,11 @@ const KEY_STEPS: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1],
 };
 
-/** A grip on the picture that moves one part of a puppet, or with Shift turns it. */
+/** A grip on the picture that moves one part of the dragged devices, or with Shift turns it. */
 class Handle extends CSS2DObject {
   private held?: {plane: Plane; offset: Vector3};
 
-  constructor(private readonly stage: Stage, private readonly puppet: Puppet, readonly part: Part,
+  constructor(private readonly stage: Stage, private readonly devices: DraggedDevices, readonly part: Part,
               private readonly onChange: () => void) {
     super(make('button', 'handle'));
     const {element} = this;
@@ -47,12 +47,12 @@ class Handle extends CSS2DObject {
   private follow(event: PointerEvent): void {
     if (!this.held) return;
     if (event.shiftKey || event.buttons === 2) {
-      this.puppet.turn(this.part, event.movementX * RADIANS_PER_PIXEL,
+      this.devices.turn(this.part, event.movementX * RADIANS_PER_PIXEL,
                        -event.movementY * RADIANS_PER_PIXEL);
     } else {
       const point = this.stage.rayThrough(event).intersectPlane(this.held.plane, new Vector3());
       if (!point) return;
-      this.puppet.moveTo(this.part, this.puppet.worldToLocal(point.add(this.held.offset)));
+      this.devices.moveTo(this.part, this.devices.worldToLocal(point.add(this.held.offset)));
     }
     this.onChange();
   }
@@ -62,11 +62,11 @@ class Handle extends CSS2DObject {
     if (!step) return;
     const [right, up] = step;
     if (event.shiftKey) {
-      this.puppet.turn(this.part, 0.1 * right, 0.1 * up);
+      this.devices.turn(this.part, 0.1 * right, 0.1 * up);
     } else {
       const shift = new Vector3(right, up, 0).applyQuaternion(this.stage.camera.quaternion);
       const point = this.getWorldPosition(new Vector3()).addScaledVector(shift, 0.03);
-      this.puppet.moveTo(this.part, this.puppet.worldToLocal(point));
+      this.devices.moveTo(this.part, this.devices.worldToLocal(point));
     }
     this.onChange();
   }
@@ -104,34 +104,34 @@ export class Drag {
   private async perform(avatar: AvatarView): Promise<void> {
     await api.playAction(avatar.name, avatar.action = '');
     const {origin, calibration = {}} = await api.avatar(avatar.name);
-    const puppet =
-        new Puppet(calibration.eye_height ?? USUAL_EYE_HEIGHT, calibration.floor_height ?? 0);
-    place(puppet, origin);
+    const devices =
+        new DraggedDevices(calibration.eye_height ?? USUAL_EYE_HEIGHT, calibration.floor_height ?? 0);
+    place(devices, origin);
     const refresh = (): void => {
-      for (const handle of handles) handle.position.copy(puppet.positionOf(handle.part));
+      for (const handle of handles) handle.position.copy(devices.positionOf(handle.part));
       this.moved = this.stage.stale = true;
     };
-    const handles = GRABBED_PARTS.map((part) => new Handle(this.stage, puppet, part, refresh));
-    this.stage.scene.add(puppet.add(...handles));
-    this.stage.lookAt([puppet.position.clone().add(new Vector3(0, 1, 0))]);
+    const handles = GRABBED_PARTS.map((part) => new Handle(this.stage, devices, part, refresh));
+    this.stage.scene.add(devices.add(...handles));
+    this.stage.lookAt([devices.position.clone().add(new Vector3(0, 1, 0))]);
     this.avatar = avatar;
     refresh();
     try {
-      await this.publish(avatar, puppet);
+      await this.publish(avatar, devices);
     } finally {
       this.stop();
-      puppet.clear().removeFromParent();
+      devices.clear().removeFromParent();
       await api.release(avatar.name);
     }
   }
 
-  private async publish(avatar: AvatarView, puppet: Puppet): Promise<void> {
+  private async publish(avatar: AvatarView, devices: DraggedDevices): Promise<void> {
     let sentMs = 0;
     while (this.avatar && avatar.parent) {
       if (this.moved || performance.now() - sentMs > HEARTBEAT_MS) {
         this.moved = false;
         sentMs = performance.now();
-        await api.drag(avatar.name, puppet.tracking());
+        await api.drag(avatar.name, devices.tracking());
       }
       await pause(SEND_PERIOD_MS);
     }

@@ -155,7 +155,7 @@ TEST_P(AvoidanceOn, ATargetInsideTheChestEndsOnItsSurface) {
   const Capsule hand = wearer.solver.PosedCapsules(wearer.pose).back().capsule;
   const MeasuredRig& rig = dummy().rig->measured();
   const Capsule tips = Placed({wearer.Where(Bone::kHandR), wearer.Turn(Bone::kHandR)},
-                              Outfit(rig.humanoid, rig.shape, {}).fingertips[kRight]);
+                              EquippedRig(rig.humanoid, rig.shape, {}).fingertips[kRight]);
   const Capsule forearm =
       wearer.solver.PosedCapsules(wearer.pose)[static_cast<int>(BodyPart::kForearmR)].capsule;
   const Capsule wrist{forearm.end, forearm.end, forearm.radius};

@@ -14,7 +14,7 @@ const FORWARD = new Vector3(0, 0, -1);
 const STEEPEST_LOOK = 1.2;  // Radians.
 
 /** Its own frame is the avatar's tracking space. The hands move and turn with the head. */
-export class Puppet extends Group {
+export class DraggedDevices extends Group {
   private readonly head: Vector3;
   private readonly look = new Euler(0, 0, 0, 'YXZ');
   /** From the head, before its turn about the vertical. */
