@@ -10,6 +10,8 @@
 #include <cerrno>
 #include <string_view>
 
+#include "base/status_macros.h"
+
 namespace sinew {
 namespace {
 
@@ -49,7 +51,7 @@ absl::StatusOr<std::unique_ptr<LineReader>> LineReader::Open(const std::string& 
   const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return absl::ErrnoToStatus(errno, "cannot read " + path);
   std::unique_ptr<LineReader> reader(new LineReader(path, descriptor));
-  if (absl::Status decoded = reader->DecodeStart(); !decoded.ok()) return decoded;
+  RETURN_IF_FAILED(reader->DecodeStart());
   return reader;
 }
 
@@ -63,7 +65,7 @@ LineReader::~LineReader() { close(descriptor_); }
 
 absl::Status LineReader::DecodeStart() {
   while (!at_end_ && (buffer_.size() < 2 || Utf16Encoding(buffer_) != nullptr)) {
-    if (absl::Status read = ReadMore(); !read.ok()) return read;
+    RETURN_IF_FAILED(ReadMore());
   }
   const char* encoding = Utf16Encoding(buffer_);
   if (encoding == nullptr) return absl::OkStatus();
@@ -113,7 +115,7 @@ absl::StatusOr<bool> LineReader::Next(std::string& line) {
       return absl::InvalidArgumentError(
           absl::StrCat(path_, ": line ", line_number_ + 1, " is longer than 16 MiB"));
     }
-    if (absl::Status read = ReadMore(); !read.ok()) return read;
+    RETURN_IF_FAILED(ReadMore());
   }
 }
 
@@ -124,13 +126,11 @@ double LineReader::progress() const {
 }
 
 absl::StatusOr<std::string> ReadTextFile(const std::string& path) {
-  const auto reader = LineReader::Open(path);
-  if (!reader.ok()) return reader.status();
+  ASSIGN_OR_RETURN(const auto reader, LineReader::Open(path));
   std::string text;
   for (std::string line;;) {
-    const absl::StatusOr<bool> more = (*reader)->Next(line);
-    if (!more.ok()) return more.status();
-    if (!*more) return text;
+    ASSIGN_OR_RETURN(const bool more, reader->Next(line));
+    if (!more) return text;
     text.append(line).append("\n");
   }
 }

@@ -7,13 +7,15 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "base/status_macros.h"
+
 namespace sinew {
 
 namespace fs = std::filesystem;
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::string& path) {
   std::unique_ptr<OutputFile> file(new OutputFile(path));
-  if (absl::Status opened = file->Open(); !opened.ok()) return opened;
+  RETURN_IF_FAILED(file->Open());
   return file;
 }
 
@@ -61,10 +63,9 @@ absl::Status OutputFile::LastError() const {
 }
 
 absl::Status WriteWholeFile(const std::string& path, std::string_view bytes) {
-  const auto file = OutputFile::Create(path);
-  if (!file.ok()) return file.status();
-  if (absl::Status written = (*file)->Write(bytes); !written.ok()) return written;
-  return (*file)->Commit();
+  ASSIGN_OR_RETURN(const auto file, OutputFile::Create(path));
+  RETURN_IF_FAILED(file->Write(bytes));
+  return file->Commit();
 }
 
 }  // namespace sinew

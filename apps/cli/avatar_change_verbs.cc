@@ -2,6 +2,7 @@
 
 #include "apps/cli/state_flags.h"
 #include "apps/cli/verb.h"
+#include "base/status_macros.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "formats/recording/json.h"
 
@@ -17,9 +18,8 @@ class AvatarSetVerb : public DaemonCommand {
 
   absl::Status RunWith(const Client& client) override {
     v1::Avatar state;
-    const absl::StatusOr<std::vector<std::string>> fields = Assign(assignments_, state);
-    if (!fields.ok()) return fields.status();
-    return client.UpdateAvatar(avatar_, std::move(state), *fields).status();
+    ASSIGN_OR_RETURN(const std::vector<std::string> fields, Assign(assignments_, state));
+    return client.UpdateAvatar(avatar_, std::move(state), fields).status();
   }
 
   std::string avatar_;

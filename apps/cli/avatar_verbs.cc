@@ -6,6 +6,7 @@
 #include "apps/cli/state_flags.h"
 #include "apps/cli/table.h"
 #include "apps/cli/verb.h"
+#include "base/status_macros.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "formats/recording/recording.h"
 
@@ -22,10 +23,9 @@ class AvatarAddVerb : public DaemonCommand {
   }
 
   absl::Status RunWith(const Client& client) override {
-    absl::StatusOr<v1::Avatar> state = state_.Read();
-    if (!state.ok()) return state.status();
-    state->set_temporary(temporary_);
-    return client.CreateAvatar(avatar_, rig_, *std::move(state)).status();
+    ASSIGN_OR_RETURN(v1::Avatar state, state_.Read());
+    state.set_temporary(temporary_);
+    return client.CreateAvatar(avatar_, rig_, std::move(state)).status();
   }
 
   std::string avatar_;
@@ -41,10 +41,10 @@ class AvatarListVerb : public DaemonCommand {
   }
 
   absl::Status RunWith(const Client& client) override {
-    const auto avatars = all_rooms_ ? client.ListAvatarsOfAllRooms() : client.ListAvatars();
-    if (!avatars.ok()) return avatars.status();
+    ASSIGN_OR_RETURN(const auto avatars,
+                     all_rooms_ ? client.ListAvatarsOfAllRooms() : client.ListAvatars());
     std::vector<TableRow> rows = {{"NAME", "ROOM", "RIG", "REVISION", "OWNER", "ITEMS"}};
-    for (const v1::Avatar& avatar : *avatars) {
+    for (const v1::Avatar& avatar : avatars) {
       if (json_) std::cout << ToJson(avatar) << '\n';
       const AvatarPath path = ParseAvatarName(avatar.name()).value_or(AvatarPath());
       const auto append_id = [](std::string* text, const v1::EquippedItem& equipped) {
@@ -80,7 +80,7 @@ class AvatarDeclareVerb : public DaemonCommand {
 
   absl::Status RunWith(const Client& client) override {
     v1::Avatar state;
-    if (absl::Status read = ReadJsonFile(path_, state); !read.ok()) return read;
+    RETURN_IF_FAILED(ReadJsonFile(path_, state));
     const auto winner = client.DeclareAvatar(state);
     if (winner.ok() && state.revision() > 0 && winner->revision() > state.revision()) {
       Warn(absl::StrCat("the daemon keeps its revision ", winner->revision(),

@@ -7,6 +7,7 @@
 #include "apps/cli/verb.h"
 #include "apps/rig_flags/rig_flags.h"
 #include "apps/rig_flags/rig_report.h"
+#include "base/status_macros.h"
 
 namespace sinew {
 namespace {
@@ -60,14 +61,13 @@ class InspectVerb : public Command {
 
   absl::Status Run() override {
     if (json_ && xml_) return UsageError("give --json or --xml, not both");
-    const absl::StatusOr<LoadedRig> loaded = rig_flags_.Load(path_);
-    if (!loaded.ok()) return loaded.status();
+    ASSIGN_OR_RETURN(const LoadedRig loaded, rig_flags_.Load(path_));
     if (json_) {
-      std::cout << RigReportJson(*loaded->rig, loaded->model.format);
+      std::cout << RigReportJson(*loaded.rig, loaded.model.format);
     } else if (xml_) {
-      std::cout << AxisMapXml(*loaded->rig);
+      std::cout << AxisMapXml(*loaded.rig);
     } else {
-      std::cout << ReportForPeople(*loaded->rig, loaded->model.format);
+      std::cout << ReportForPeople(*loaded.rig, loaded.model.format);
     }
     return absl::OkStatus();
   }

@@ -8,6 +8,7 @@
 #include "apps/cli/item_words.h"
 #include "apps/cli/table.h"
 #include "apps/cli/verb.h"
+#include "base/status_macros.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "formats/recording/json.h"
 #include "formats/recording/recording.h"
@@ -28,10 +29,9 @@ class ItemListVerb : public DaemonCommand {
   void DeclareOwn(Flags& flags) override { flags.Add("--json", &json_, "One JSON object a line"); }
 
   absl::Status RunWith(const Client& client) override {
-    const auto items = client.ListItems();
-    if (!items.ok()) return items.status();
+    ASSIGN_OR_RETURN(const auto items, client.ListItems());
     std::vector<TableRow> rows = {{"NAME", "GRIPS", "POINTS", "SLOTS"}};
-    for (const v1::Item& item : *items) {
+    for (const v1::Item& item : items) {
       if (json_) std::cout << ToJson(item) << '\n';
       rows.push_back({IdOf(item.name()), JoinedNames(item.grips()), JoinedNames(item.points()),
                       item.slots().empty() ? "any" : absl::StrJoin(item.slots(), ", ")});
@@ -47,9 +47,8 @@ class ItemGetVerb : public DaemonCommand {
   void DeclareOwn(Flags& flags) override { flags.Add("ITEM", &item_, "Its name").Required(); }
 
   absl::Status RunWith(const Client& client) override {
-    const auto items = client.ListItems();
-    if (!items.ok()) return items.status();
-    for (const v1::Item& item : *items) {
+    ASSIGN_OR_RETURN(const auto items, client.ListItems());
+    for (const v1::Item& item : items) {
       if (IdOf(item.name()) != IdOf(item_)) continue;
       std::cout << ToPrettyJson(item) << '\n';
       return absl::OkStatus();
@@ -69,7 +68,7 @@ class ItemDefineVerb : public DaemonCommand {
 
   absl::Status RunWith(const Client& client) override {
     v1::Item item;
-    if (absl::Status read = ReadJsonFile(path_, item); !read.ok()) return read;
+    RETURN_IF_FAILED(ReadJsonFile(path_, item));
     if (name_) item.set_name(*name_);
     for (const std::string& slot : slots_) item.add_slots(slot);
     return client.DefineItem(std::move(item)).status();
@@ -102,19 +101,17 @@ class ItemFitVerb : public Command {
   }
 
   absl::Status Run() override {
-    const absl::StatusOr<Vec3> grip = ParseVector("--grip", grip_);
-    if (!grip.ok()) return grip.status();
-    const absl::StatusOr<Model> model = ImportModelFile(path_);
-    if (!model.ok()) return model.status();
+    ASSIGN_OR_RETURN(const Vec3 grip, ParseVector("--grip", grip_));
+    ASSIGN_OR_RETURN(const Model model, ImportModelFile(path_));
     absl::StatusOr<std::vector<Capsule>> capsules = FitCapsules(
-        *model, length_ ? std::optional<float>(*length_) : std::nullopt, static_cast<int>(count_));
+        model, length_ ? std::optional<float>(*length_) : std::nullopt, static_cast<int>(count_));
     if (!capsules.ok()) {
       return absl::InvalidArgumentError(absl::StrCat(path_, ": ", capsules.status().message()));
     }
     const Item item{.name = name_.value_or(std::filesystem::path(path_).stem()),
-                    .grips = {{"main", {*grip}, static_cast<float>(radius_), 0.12F}},
+                    .grips = {{"main", {grip}, static_cast<float>(radius_), 0.12F}},
                     .capsules = *std::move(capsules)};
-    if (absl::Status valid = Validate(item); !valid.ok()) return valid;
+    RETURN_IF_FAILED(Validate(item));
     v1::Item message;
     ToProto(item, message);
     std::cout << ToPrettyJson(message) << '\n';

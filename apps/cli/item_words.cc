@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/command_line/command_line.h"
+#include "base/status_macros.h"
 #include "formats/recording/recording.h"
 #include "sinew/convert_equipment.h"
 
@@ -44,9 +45,8 @@ absl::Status ReadEquipOption(const std::string& word, v1::EquippedItem& equipped
   } else if (word == "steer") {
     equipped.mutable_second_hand()->set_steers(true);
   } else if (key == "hold") {
-    const absl::StatusOr<v1::HoldRule> rule = ParseHoldRule(value);
-    if (!rule.ok()) return rule.status();
-    equipped.mutable_second_hand()->set_rule(*rule);
+    ASSIGN_OR_RETURN(const v1::HoldRule rule, ParseHoldRule(value));
+    equipped.mutable_second_hand()->set_rule(rule);
   } else {
     return UsageError("--equip: '" + word + "' is none of grip=, second=, steer and hold=");
   }

@@ -10,6 +10,7 @@
 #include "apps/cli/table.h"
 #include "apps/cli/verb.h"
 #include "apps/rig_flags/rig_flags.h"
+#include "base/status_macros.h"
 #include "formats/overrides/overrides_file.h"
 #include "sinew/action.h"
 #include "sinew/avatar_driver.h"
@@ -71,16 +72,14 @@ class PoseVerb : public Command {
       std::cout << ActionTable();
       return absl::OkStatus();
     }
-    if (absl::Status chosen = ChoosePose(); !chosen.ok()) return chosen;
+    RETURN_IF_FAILED(ChoosePose());
     if (std::error_code ignored; std::filesystem::equivalent(model_, output_.path(), ignored)) {
       return absl::InvalidArgumentError("the output would replace the model " + model_);
     }
-    const absl::StatusOr<LoadedRig> loaded = rig_flags_.Load(model_);
-    if (!loaded.ok()) return loaded.status();
-    absl::StatusOr<std::string> bytes = output_.wants_model() ? ReadModelFile(model_) : "";
-    if (!bytes.ok()) return bytes.status();
-    if (absl::Status opened = output_.Open(*std::move(bytes)); !opened.ok()) return opened;
-    return WritePoses(loaded->rig);
+    ASSIGN_OR_RETURN(const LoadedRig loaded, rig_flags_.Load(model_));
+    ASSIGN_OR_RETURN(std::string bytes, output_.wants_model() ? ReadModelFile(model_) : "");
+    RETURN_IF_FAILED(output_.Open(std::move(bytes)));
+    return WritePoses(loaded.rig);
   }
 
  private:
@@ -89,7 +88,7 @@ class PoseVerb : public Command {
     if (action_.empty() == angles_.empty()) return UsageError("give either --action or --angle");
     if (raw_ && angles_.empty()) return UsageError("--raw goes with --angle");
     for (const std::string& text : angles_) {
-      if (absl::Status read = ReadAngle(text, typed_); !read.ok()) return read;
+      RETURN_IF_FAILED(ReadAngle(text, typed_));
     }
     if (action_.empty()) return absl::OkStatus();
     const absl::StatusOr<Action> action = FindAction(action_);
@@ -103,7 +102,7 @@ class PoseVerb : public Command {
     const v1::PoseFormat format = output_.format();
     v1::PoseUpdate update;
     driver.WriteLayout(format, *update.mutable_layout());
-    if (absl::Status written = output_.Write(update); !written.ok()) return written;
+    RETURN_IF_FAILED(output_.Write(update));
 
     const double seconds = seconds_.value_or(chosen_ ? chosen_->period_seconds : 0);
     const std::int64_t frames = std::max<std::int64_t>(1, std::llround(seconds * rate_));
@@ -114,7 +113,7 @@ class PoseVerb : public Command {
           chosen_ ? PoseFromAction(*rig, *chosen_, time) : PoseFromRoles(*rig, typed_, origin),
           std::llround(time * 1e9));
       driver.WriteFrame(format, *update.mutable_frame());
-      if (absl::Status written = output_.Write(update); !written.ok()) return written;
+      RETURN_IF_FAILED(output_.Write(update));
     }
     return output_.Finish();
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/status_macros.h"
+
 namespace sinew {
 namespace {
 
@@ -42,15 +44,13 @@ absl::Status PoseOutput::Open(std::string model) {
     if (normalised_ || compact_ || no_fingers_ || capsules_) {
       return UsageError("--normalised, --compact, --no-fingers and --capsules are for recordings");
     }
-    auto writer = AnimationWriter::Create(path_, *animation, std::move(model));
-    if (!writer.ok()) return writer.status();
-    animation_ = *std::move(writer);
+    ASSIGN_OR_RETURN(auto writer, AnimationWriter::Create(path_, *animation, std::move(model)));
+    animation_ = std::move(writer);
   } else if (IsNamedAsAnotherFormat(path_)) {
     return UsageError(path_ + ": the animation formats are .bvh, .glb and .vrma");
   } else {
-    auto writer = RecordingWriter::Create(path_);
-    if (!writer.ok()) return writer.status();
-    recording_ = *std::move(writer);
+    ASSIGN_OR_RETURN(auto writer, RecordingWriter::Create(path_));
+    recording_ = std::move(writer);
   }
   return absl::OkStatus();
 }

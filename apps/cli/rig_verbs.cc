@@ -7,6 +7,7 @@
 #include "apps/cli/table.h"
 #include "apps/cli/verb.h"
 #include "apps/rig_flags/rig_flags.h"
+#include "base/status_macros.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "formats/recording/recording.h"
 #include "sinew/import.h"
@@ -21,17 +22,15 @@ class RigAddVerb : public DaemonCommand {
   }
 
   absl::Status RunWith(const Client& client) override {
-    const absl::StatusOr<v1::RigOverrides> overrides = rig_.Overrides();
-    if (!overrides.ok()) return overrides.status();
-    absl::StatusOr<std::string> model = ReadModelFile(path_);
-    if (!model.ok()) return model.status();
+    ASSIGN_OR_RETURN(const v1::RigOverrides overrides, rig_.Overrides());
+    ASSIGN_OR_RETURN(std::string model, ReadModelFile(path_));
     const std::string file_name = std::filesystem::path(path_).filename();
-    const auto rig = client.RegisterRig(
-        *std::move(model), CheckId("rig", file_name).ok() ? file_name : "", *overrides);
+    const auto rig = client.RegisterRig(std::move(model),
+                                        CheckId("rig", file_name).ok() ? file_name : "", overrides);
     if (absl::IsInvalidArgument(rig.status())) {
       return absl::InvalidArgumentError(absl::StrCat(path_, ": ", rig.status().message()));
     }
-    if (!rig.ok()) return rig.status();
+    RETURN_IF_FAILED(rig);
     for (const std::string& warning : rig->warnings()) Warn(warning);
     std::cout << IdOf(rig->name()) << '\n';
     return absl::OkStatus();
@@ -45,10 +44,9 @@ class RigListVerb : public DaemonCommand {
   void DeclareOwn(Flags& flags) override { flags.Add("--json", &json_, "One JSON object a line"); }
 
   absl::Status RunWith(const Client& client) override {
-    const auto rigs = client.ListRigs();
-    if (!rigs.ok()) return rigs.status();
+    ASSIGN_OR_RETURN(const auto rigs, client.ListRigs());
     std::vector<TableRow> rows = {{"ID", "NAME", "FORMAT", "SIZE", "EYE HEIGHT"}};
-    for (const v1::Rig& rig : *rigs) {
+    for (const v1::Rig& rig : rigs) {
       if (json_) std::cout << ToJson(rig) << '\n';
       rows.push_back({IdOf(rig.name()), rig.display_name(), rig.format(),
                       absl::StrFormat("%.1f MB", static_cast<double>(rig.size_bytes()) / 1e6),
@@ -82,10 +80,9 @@ class RigDownloadVerb : public DaemonCommand {
   }
 
   absl::Status RunWith(const Client& client) override {
-    const auto content = client.DownloadRig(rig_);
-    if (!content.ok()) return content.status();
-    if (content->has_chunk()) return WriteWholeFile(output_, content->chunk());
-    return WriteWholeFile(output_, ToPrettyJson(content->skeleton()) + "\n");
+    ASSIGN_OR_RETURN(const auto content, client.DownloadRig(rig_));
+    if (content.has_chunk()) return WriteWholeFile(output_, content.chunk());
+    return WriteWholeFile(output_, ToPrettyJson(content.skeleton()) + "\n");
   }
 
   std::string rig_;

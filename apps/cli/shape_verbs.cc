@@ -6,6 +6,7 @@
 #include "apps/cli/item_words.h"
 #include "apps/cli/table.h"
 #include "apps/cli/verb.h"
+#include "base/status_macros.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "formats/recording/json.h"
 #include "sinew/convert_geometry.h"
@@ -91,15 +92,13 @@ class ShapeCommand : public DaemonCommand {
   }
 
   absl::Status RunWith(const Client& client) final {
-    absl::StatusOr<v1::Avatar> avatar = client.GetAvatar(avatar_);
-    if (!avatar.ok()) return avatar.status();
-    const absl::StatusOr<v1::Rig> rig = client.GetRig(avatar->rig());
-    if (!rig.ok()) return rig.status();
-    const std::string before = avatar->equipment().SerializeAsString();
-    absl::Status status = Use(*rig, *avatar->mutable_equipment());
-    if (!status.ok() || avatar->equipment().SerializeAsString() == before) return status;
+    ASSIGN_OR_RETURN(v1::Avatar avatar, client.GetAvatar(avatar_));
+    ASSIGN_OR_RETURN(const v1::Rig rig, client.GetRig(avatar.rig()));
+    const std::string before = avatar.equipment().SerializeAsString();
+    absl::Status status = Use(rig, *avatar.mutable_equipment());
+    if (!status.ok() || avatar.equipment().SerializeAsString() == before) return status;
     // The revision goes with it, so that another's change is not overwritten.
-    return client.UpdateAvatar(avatar_, *std::move(avatar), {"equipment"}).status();
+    return client.UpdateAvatar(avatar_, std::move(avatar), {"equipment"}).status();
   }
 
   std::string avatar_;
@@ -179,9 +178,8 @@ class SocketSetVerb : public ShapeCommand {
     if (socket.bone().empty()) return UsageError("a new socket needs --bone");
     v1::Transform& place = *socket.mutable_bone_from_socket();
     if (angles_) {
-      const absl::StatusOr<Vec3> angles = ParseVector("--angles", *angles_);
-      if (!angles.ok()) return angles.status();
-      ToProto(Quat(glm::radians(*angles)), *place.mutable_orientation());
+      ASSIGN_OR_RETURN(const Vec3 angles, ParseVector("--angles", *angles_));
+      ToProto(Quat(glm::radians(angles)), *place.mutable_orientation());
     }
     return ReadVectorFlag("--position", position_, *place.mutable_position());
   }

@@ -7,6 +7,7 @@
 #include "apps/cli/tracking_input.h"
 #include "apps/cli/verb.h"
 #include "apps/rig_flags/rig_flags.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "formats/export/progress_bar.h"
 #include "sinew/avatar_driver.h"
@@ -31,24 +32,20 @@ class SolveVerb : public Command {
         return absl::InvalidArgumentError("the output would replace the input " + read);
       }
     }
-    absl::StatusOr<AvatarDriver> driver = MakeDriver();
-    if (!driver.ok()) return driver.status();
-    absl::StatusOr<std::string> model = output_.wants_model() ? ReadModelFile(model_) : "";
-    if (!model.ok()) return model.status();
+    ASSIGN_OR_RETURN(AvatarDriver driver, MakeDriver());
+    ASSIGN_OR_RETURN(std::string model, output_.wants_model() ? ReadModelFile(model_) : "");
     CatchStopSignals();
-    absl::Status status = output_.Open(*std::move(model));
-    if (status.ok()) status = SolveAll(*driver);
+    absl::Status status = output_.Open(std::move(model));
+    if (status.ok()) status = SolveAll(driver);
     return status.ok() ? output_.Finish() : status;
   }
 
  private:
   absl::StatusOr<AvatarDriver> MakeDriver() const {
-    const absl::StatusOr<v1::Avatar> avatar = state_.Read();
-    if (!avatar.ok()) return avatar.status();
-    const absl::StatusOr<LoadedRig> loaded = rig_.Load(model_);
-    if (!loaded.ok()) return loaded.status();
-    AvatarDriver driver(loaded->rig);
-    if (absl::Status configured = driver.Configure(*avatar); !configured.ok()) return configured;
+    ASSIGN_OR_RETURN(const v1::Avatar avatar, state_.Read());
+    ASSIGN_OR_RETURN(const LoadedRig loaded, rig_.Load(model_));
+    AvatarDriver driver(loaded.rig);
+    RETURN_IF_FAILED(driver.Configure(avatar));
     driver.Rest();
     return driver;
   }
@@ -65,7 +62,7 @@ class SolveVerb : public Command {
       if (StopRequested()) return absl::CancelledError("interrupted");
       // Not before the input has given a frame, so that a wrong input prints nothing.
       if (!update.has_frame()) {
-        if (absl::Status written = output_.Write(layout); !written.ok()) return written;
+        RETURN_IF_FAILED(output_.Write(layout));
       }
       const FrameFault fault = driver.Solve(frame);
       if (fault != FrameFault::kNone && ++rejected <= kMaxWarnings) {

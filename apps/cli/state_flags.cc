@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "apps/cli/item_words.h"
+#include "base/status_macros.h"
 #include "formats/recording/recording.h"
 
 namespace sinew {
@@ -69,12 +70,11 @@ void StateFlags::Declare(Flags& flags) {
 absl::StatusOr<v1::Avatar> StateFlags::Read() const {
   v1::Avatar avatar;
   if (!path_.empty()) {
-    if (absl::Status read = ReadJsonFile(path_, avatar); !read.ok()) return read;
+    RETURN_IF_FAILED(ReadJsonFile(path_, avatar));
   }
   if (const auto assigned = Assign(assignments_, avatar); !assigned.ok()) return assigned.status();
   for (const std::string& item : items_) {
-    if (absl::Status equipped = EquipFromWords(item, *avatar.mutable_equipment()); !equipped.ok())
-      return equipped;
+    RETURN_IF_FAILED(EquipFromWords(item, *avatar.mutable_equipment()));
   }
   if (scale_) avatar.mutable_settings()->set_scale(static_cast<float>(*scale_));
   return avatar;

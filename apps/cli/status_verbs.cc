@@ -9,6 +9,7 @@
 
 #include "apps/cli/status_report.h"
 #include "apps/cli/verb.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "formats/recording/json.h"
@@ -22,16 +23,15 @@ class StatusVerb : public DaemonCommand {
   }
 
   absl::Status RunWith(const Client& client) override {
-    const absl::StatusOr<v1::DaemonStatus> first = client.GetStatus();
-    if (!first.ok()) return first.status();
+    ASSIGN_OR_RETURN(const v1::DaemonStatus first, client.GetStatus());
     if (json_) {
-      std::cout << ToPrettyJson(*first) << '\n';
+      std::cout << ToPrettyJson(first) << '\n';
       return absl::OkStatus();
     }
     // Rates need two looks.
     std::this_thread::sleep_for(std::chrono::milliseconds(500));
     const absl::StatusOr<v1::DaemonStatus> second = client.GetStatus();
-    if (second.ok()) std::cout << DescribeStatus(*second, *first);
+    if (second.ok()) std::cout << DescribeStatus(*second, first);
     return second.status();
   }
 
@@ -61,7 +61,7 @@ class TopVerb : public DaemonCommand {
 
   absl::Status RunWith(const Client& client) override {
     absl::StatusOr<v1::DaemonStatus> earlier = client.GetStatus();
-    if (!earlier.ok()) return earlier.status();
+    RETURN_IF_FAILED(earlier);
     CatchStopSignals();
     const std::chrono::milliseconds pause(static_cast<std::int64_t>(interval_ * 1000));
     for (std::int64_t shown = 0; shown != count_ && std::cout; ++shown) {
@@ -72,7 +72,7 @@ class TopVerb : public DaemonCommand {
         *earlier = {};
         continue;
       }
-      if (!status.ok()) return status.status();
+      RETURN_IF_FAILED(status);
       ShowPage(DescribeStatus(*status, *earlier));
       earlier = std::move(status);
     }

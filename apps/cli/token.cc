@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "apps/cli/verb.h"
+#include "base/status_macros.h"
 #include "sinew/names.h"
 
 namespace sinew {
@@ -51,13 +52,12 @@ class TokenVerb : public Command {
     }
     claims_.expiry_s = absl::ToUnixSeconds(absl::Now() + lifetime);
     for (const std::string& scope : scopes_) claims_.scopes.insert(*ScopeFromName(scope));
-    if (absl::Status valid = CheckId("user", claims_.user); !valid.ok()) return valid;
+    RETURN_IF_FAILED(CheckId("user", claims_.user));
     for (const std::string& room : claims_.rooms) {
-      if (absl::Status valid = CheckId("room", room); !valid.ok()) return valid;
+      RETURN_IF_FAILED(CheckId("room", room));
     }
-    const absl::StatusOr<TokenKey> key = ReadTokenKey(key_path_);
-    if (!key.ok()) return key.status();
-    const absl::StatusOr<std::string> token = SignToken(claims_, *key);
+    ASSIGN_OR_RETURN(const TokenKey key, ReadTokenKey(key_path_));
+    const absl::StatusOr<std::string> token = SignToken(claims_, key);
     if (token.ok()) std::cout << *token << '\n';
     return token.status();
   }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/status_macros.h"
 #include "formats/recording/recording.h"
 #include "sinew/convert_tracking.h"
 #include "sinew/import.h"
@@ -52,31 +53,28 @@ absl::Status TrackingInput::ForEachCapturedFrame(const Visitor& visit) const {
   CaptureTrackers trackers = CaptureTrackers::kNone;
   if (points_ == "4") trackers = CaptureTrackers::kHips;
   if (points_ == "6") trackers = CaptureTrackers::kHipsAndFeet;
-  const auto frames = TrackingFromBvhFile(path_, trackers);
-  if (!frames.ok()) return frames.status();
+  ASSIGN_OR_RETURN(const auto frames, TrackingFromBvhFile(path_, trackers));
   std::size_t number = 0;
   Position position{[&] { return absl::StrCat(path_, ": frame ", number); }};
   v1::TrackingFrame message;
-  for (const TrackingFrame& frame : *frames) {
-    position.progress = static_cast<double>(++number) / static_cast<double>(frames->size());
+  for (const TrackingFrame& frame : frames) {
+    position.progress = static_cast<double>(++number) / static_cast<double>(frames.size());
     ToProto(frame, message);
-    if (absl::Status status = visit(message, position); !status.ok()) return status;
+    RETURN_IF_FAILED(visit(message, position));
   }
   return absl::OkStatus();
 }
 
 absl::Status TrackingInput::ForEachRecordedFrame(const Visitor& visit) const {
-  absl::StatusOr<RecordingReader> reader = RecordingReader::Open(path_);
-  if (!reader.ok()) return reader.status();
-  Position position{[&] { return reader->place(); }};
+  ASSIGN_OR_RETURN(RecordingReader reader, RecordingReader::Open(path_));
+  Position position{[&] { return reader.place(); }};
   for (v1::TrackingFrame frame;;) {
-    const absl::StatusOr<bool> more = reader->Next(frame);
-    if (!more.ok()) return more.status();
-    if (!*more) break;
-    position.progress = reader->progress();
-    if (absl::Status status = visit(frame, position); !status.ok()) return status;
+    ASSIGN_OR_RETURN(const bool more, reader.Next(frame));
+    if (!more) break;
+    position.progress = reader.progress();
+    RETURN_IF_FAILED(visit(frame, position));
   }
-  for (const std::string& warning : reader->warnings()) Warn(warning);
+  for (const std::string& warning : reader.warnings()) Warn(warning);
   return absl::OkStatus();
 }
 

@@ -3,6 +3,7 @@
 
 #include "apps/cli/verb.h"
 #include "apps/viewer/routes.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
 
@@ -36,7 +37,7 @@ class View : public DaemonCommand {
     auto server =
         viewer::HttpServer::Start(static_cast<int>(port_.value_or(kUsualViewerPort)), routes);
     if (!server.ok() && !port_) server = viewer::HttpServer::Start(0, routes);
-    if (!server.ok()) return server.status();
+    RETURN_IF_FAILED(server);
 
     std::printf("Open %s in a browser. Ctrl-C stops it.\n", (*server)->url().c_str());
     std::fflush(stdout);

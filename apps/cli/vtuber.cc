@@ -8,6 +8,7 @@
 #include "apps/rig_flags/rig_flags.h"
 #include "apps/vmc/vmc_flags.h"
 #include "base/child_program.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "sinew/client.h"
@@ -40,25 +41,22 @@ class VtuberVerb : public Command {
 
  private:
   absl::Status Serve() {
-    if (absl::Status opened = vmc_.Open(); !opened.ok()) return opened;
-    absl::StatusOr<std::string> model = ReadModelFile(model_);
-    if (!model.ok()) return model.status();
+    RETURN_IF_FAILED(vmc_.Open());
+    ASSIGN_OR_RETURN(std::string model, ReadModelFile(model_));
     CatchStopSignals();
-    const absl::StatusOr<Client> client = server_.Connect();
-    if (!client.ok()) return client.status();
-    if (absl::Status up = EnsureDaemon(); !up.ok()) return up;
-    if (absl::Status dressed = Dress(*client, *std::move(model)); !dressed.ok()) return dressed;
+    ASSIGN_OR_RETURN(const Client client, server_.Connect());
+    RETURN_IF_FAILED(EnsureDaemon());
+    RETURN_IF_FAILED(Dress(client, std::move(model)));
     std::vector<std::string> arguments = server_.Arguments();
     std::cout << "To calibrate: sinew avatar calibrate " << avatar_ << ' '
               << absl::StrJoin(arguments, " ") << '\n'
               << std::flush;
     if (!no_headset_) {
       arguments.push_back("--avatar=" + avatar_);
-      auto bridge = ChildProgram::Start("sinew-xr", std::move(arguments));
-      if (!bridge.ok()) return bridge.status();
-      bridge_ = *std::move(bridge);
+      ASSIGN_OR_RETURN(auto bridge, ChildProgram::Start("sinew-xr", std::move(arguments)));
+      bridge_ = std::move(bridge);
     }
-    return vmc_.Run(*client, avatar_, [this] { return CheckChildren(); });
+    return vmc_.Run(client, avatar_, [this] { return CheckChildren(); });
   }
 
   // A new connection each time, since one that has failed waits before it tries again.
@@ -73,11 +71,10 @@ class VtuberVerb : public Command {
     if (server_.uses_tls() || DaemonAnswers()) return absl::OkStatus();
     std::vector<std::string> arguments = {"--listen=" + server_.address(), "--quiet"};
     if (!state_dir_.empty()) arguments.push_back("--state-dir=" + state_dir_);
-    auto daemon = ChildProgram::Start("sinewd", std::move(arguments));
-    if (!daemon.ok()) return daemon.status();
-    daemon_ = *std::move(daemon);
+    ASSIGN_OR_RETURN(auto daemon, ChildProgram::Start("sinewd", std::move(arguments)));
+    daemon_ = std::move(daemon);
     while (!DaemonAnswers()) {
-      if (absl::Status running = daemon_->CheckRunning(); !running.ok()) return running;
+      RETURN_IF_FAILED(daemon_->CheckRunning());
       if (!SleepUnlessStopped(std::chrono::steady_clock::now() + kAskEvery)) {
         return absl::CancelledError("stopped");
       }
@@ -86,10 +83,9 @@ class VtuberVerb : public Command {
   }
 
   absl::Status Dress(const Client& client, std::string model) const {
-    const absl::StatusOr<v1::RigOverrides> overrides = rig_flags_.Overrides();
-    if (!overrides.ok()) return overrides.status();
+    ASSIGN_OR_RETURN(const v1::RigOverrides overrides, rig_flags_.Overrides());
     const absl::StatusOr<v1::Rig> rig = client.RegisterRig(
-        std::move(model), std::filesystem::path(model_).filename().string(), *overrides);
+        std::move(model), std::filesystem::path(model_).filename().string(), overrides);
     if (!rig.ok())
       return {rig.status().code(), model_ + ": " + std::string(rig.status().message())};
     for (const std::string& warning : rig->warnings()) Warn(warning);

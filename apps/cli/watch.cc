@@ -3,6 +3,7 @@
 
 #include "apps/cli/pose_output.h"
 #include "apps/cli/verb.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "formats/export/progress_bar.h"
@@ -31,11 +32,10 @@ class WatchVerb : public DaemonCommand {
 
   absl::Status RunWith(const Client& client) override {
     // The subscription itself would wait for a daemon or an avatar that is not there.
-    const absl::StatusOr<v1::Avatar> avatar = client.GetAvatar(avatar_);
-    if (!avatar.ok()) return avatar.status();
-    std::string model = output_.wants_model() ? ModelOrNothing(client, avatar->rig()) : "";
+    ASSIGN_OR_RETURN(const v1::Avatar avatar, client.GetAvatar(avatar_));
+    std::string model = output_.wants_model() ? ModelOrNothing(client, avatar.rig()) : "";
     CatchStopSignals();
-    if (absl::Status opened = output_.Open(std::move(model)); !opened.ok()) return opened;
+    RETURN_IF_FAILED(output_.Open(std::move(model)));
     // A recording would rather have a pose late than not at all.
     constexpr std::uint32_t kSpareCredits = 90;
     auto subscription = client.Subscribe(

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/status_macros.h"
 #include "sinew/convert_geometry.h"
 #include "sinew/convert_tracking.h"
 #include "tools/mannequin/mannequin.h"
@@ -51,12 +52,11 @@ absl::Status CreatePerformer(const Client& client, const Performer& performer, c
 }  // namespace
 
 absl::Status CreateCast(const Client& client) {
-  const absl::StatusOr<v1::Rig> rig = client.RegisterRig(MakeMannequinGlb(), "Mannequin");
-  if (!rig.ok()) return rig.status();
-  absl::PrintF("Registered the mannequin: %d bones, eyes at %.2f m.\n", rig->bones_size(),
-               rig->eye_height());
+  ASSIGN_OR_RETURN(const v1::Rig rig, client.RegisterRig(MakeMannequinGlb(), "Mannequin"));
+  absl::PrintF("Registered the mannequin: %d bones, eyes at %.2f m.\n", rig.bones_size(),
+               rig.eye_height());
   for (const Performer& performer : kCast) {
-    if (absl::Status made = CreatePerformer(client, performer, *rig); !made.ok()) return made;
+    RETURN_IF_FAILED(CreatePerformer(client, performer, rig));
   }
   absl::PrintF("Created %d avatars, each driven by a generated headset and two hands.\n",
                kCast.size());

@@ -8,6 +8,7 @@
 #include "apps/demo/private_daemon.h"
 #include "apps/demo/spectator.h"
 #include "base/command_line/command_line.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 
 namespace sinew {
@@ -28,17 +29,16 @@ class Demo : public Command {
   absl::Status Run() override {
     CatchStopSignals();
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
-    if (absl::Status started = daemon_.Start(); !started.ok()) return started;
-    const absl::StatusOr<Client> client = Client::Create({.address = daemon_.address()});
-    if (!client.ok()) return client.status();
-    if (absl::Status created = CreateCast(*client); !created.ok()) return created;
-    Attach("Subscriber 1 (the rig's frames)", *client, v1::POSE_SPACE_RIG);
-    Attach("Subscriber 2 (normalised)      ", *client, v1::POSE_SPACE_NORMALISED);
+    RETURN_IF_FAILED(daemon_.Start());
+    ASSIGN_OR_RETURN(const Client client, Client::Create({.address = daemon_.address()}));
+    RETURN_IF_FAILED(CreateCast(client));
+    Attach("Subscriber 1 (the rig's frames)", client, v1::POSE_SPACE_RIG);
+    Attach("Subscriber 2 (normalised)      ", client, v1::POSE_SPACE_NORMALISED);
     absl::PrintF("Other commands reach this daemon with --server %s\n", daemon_.address());
     // It prints its own address. If it cannot run it says why, and the demo goes on without it.
     const auto viewer = ChildProgram::Start("sinew", ViewerArguments());
-    if (!viewer.ok()) return viewer.status();
-    return Perform(*client->Publish());
+    RETURN_IF_FAILED(viewer);
+    return Perform(*client.Publish());
   }
 
  private:
@@ -58,7 +58,7 @@ class Demo : public Command {
     const Clock::time_point start = Clock::now();
     Clock::duration next_report = kFirstReport;
     for (Clock::time_point due = start; SleepUnlessStopped(due);) {
-      if (absl::Status running = daemon_.CheckRunning(); !running.ok()) return running;
+      RETURN_IF_FAILED(daemon_.CheckRunning());
       const Clock::duration elapsed = Clock::now() - start;
       const double seconds = std::chrono::duration<double>(elapsed).count();
       if (IsOver(seconds)) break;

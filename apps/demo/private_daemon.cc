@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "sinew/client.h"
 
@@ -25,16 +26,14 @@ absl::Status PrivateDaemon::Start() {
                                                error ? error.message() : std::strerror(errno)));
   }
   folder_ = pattern;
-  auto program = ChildProgram::Start(
-      "sinewd", {"--quiet", "--listen", address(), "--state-dir", folder_ / "state"});
-  if (!program.ok()) return program.status();
-  program_ = *std::move(program);
+  ASSIGN_OR_RETURN(auto program, ChildProgram::Start("sinewd", {"--quiet", "--listen", address(),
+                                                                "--state-dir", folder_ / "state"}));
+  program_ = std::move(program);
 
-  const absl::StatusOr<Client> client = Client::Create({.address = address()});
-  if (!client.ok()) return client.status();
+  ASSIGN_OR_RETURN(const Client client, Client::Create({.address = address()}));
   while (SleepUnlessStopped(std::chrono::steady_clock::now() + std::chrono::milliseconds(20))) {
-    if (absl::Status running = CheckRunning(); !running.ok()) return running;
-    if (std::filesystem::exists(folder_ / "socket") && client->ListRigs().ok()) return {};
+    RETURN_IF_FAILED(CheckRunning());
+    if (std::filesystem::exists(folder_ / "socket") && client.ListRigs().ok()) return {};
   }
   return absl::CancelledError("stopped before sinewd answered");
 }

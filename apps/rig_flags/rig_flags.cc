@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/line_reader.h"
+#include "base/status_macros.h"
 #include "formats/overrides/overrides_file.h"
 #include "sinew/convert_geometry.h"
 #include "sinew/convert_rig.h"
@@ -56,9 +57,8 @@ void RigFlags::Declare(Flags& flags) {
 absl::StatusOr<v1::RigOverrides> RigFlags::Overrides() const {
   RigOptions options;
   for (const std::string& path : files_) {
-    const absl::StatusOr<std::string> text = ReadTextFile(path);
-    if (!text.ok()) return text.status();
-    if (absl::Status read = ReadOverrides(*text, options); !read.ok()) return InFile(path, read);
+    ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
+    if (absl::Status read = ReadOverrides(text, options); !read.ok()) return InFile(path, read);
   }
   for (const std::string& pair : bones_) {
     const std::size_t equals = pair.find('=');
@@ -76,15 +76,12 @@ absl::StatusOr<v1::RigOverrides> RigFlags::Overrides() const {
 }
 
 absl::StatusOr<LoadedRig> RigFlags::Load(const std::string& path) const {
-  const absl::StatusOr<v1::RigOverrides> overrides = Overrides();
-  if (!overrides.ok()) return overrides.status();
-  const absl::StatusOr<RigOptions> options = RigOptionsFromProto(*overrides);
-  if (!options.ok()) return options.status();
-  absl::StatusOr<Model> model = ImportModelFile(path);
-  if (!model.ok()) return model.status();
-  const auto rig = Rig::Create(*model, *options);
+  ASSIGN_OR_RETURN(const v1::RigOverrides overrides, Overrides());
+  ASSIGN_OR_RETURN(const RigOptions options, RigOptionsFromProto(overrides));
+  ASSIGN_OR_RETURN(Model model, ImportModelFile(path));
+  const auto rig = Rig::Create(model, options);
   if (!rig.ok()) return InFile(path, rig.status());
-  return LoadedRig{*std::move(model), *rig};
+  return LoadedRig{std::move(model), *rig};
 }
 
 }  // namespace sinew

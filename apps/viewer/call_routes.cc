@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "apps/viewer/routes.h"
+#include "base/status_macros.h"
 #include "formats/recording/json.h"
 #include "sinew/action.h"
 #include "sinew/bone.h"
@@ -41,18 +42,16 @@ Route NameList(const char* path, const Values& values, NameOf name_of) {
 }
 
 Answer IsPublished(const Client& client, const Request& request) {
-  const absl::StatusOr<v1::DaemonStatus> status = client.GetStatus();
-  if (!status.ok()) return status.status();
+  ASSIGN_OR_RETURN(const v1::DaemonStatus status, client.GetStatus());
   const auto found =
-      std::ranges::find(status->avatars(), request.Parameter("name"), &v1::AvatarStatus::name);
-  return found != status->avatars().end() && found->publishing() ? "true" : "false";
+      std::ranges::find(status.avatars(), request.Parameter("name"), &v1::AvatarStatus::name);
+  return found != status.avatars().end() && found->publishing() ? "true" : "false";
 }
 
 Answer ItemList(const Client& client, const Request& /*request*/) {
-  const absl::StatusOr<std::vector<v1::Item>> items = client.ListItems();
-  if (!items.ok()) return items.status();
+  ASSIGN_OR_RETURN(const std::vector<v1::Item> items, client.ListItems());
   v1::ListItemsResponse list;
-  list.mutable_items()->Add(items->begin(), items->end());
+  list.mutable_items()->Add(items.begin(), items.end());
   return ToJson(list);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "sinew/convert_geometry.h"
 #include "sinew/convert_tracking.h"
 
@@ -32,16 +33,15 @@ DraggedAvatars::~DraggedAvatars() {
 
 absl::StatusOr<DraggedAvatars::Dragged> DraggedAvatars::Take(const std::string& avatar,
                                                              const Points& points) const {
-  const absl::StatusOr<v1::Avatar> state = client_.GetAvatar(avatar);
-  if (!state.ok()) return state.status();
+  ASSIGN_OR_RETURN(const v1::Avatar state, client_.GetAvatar(avatar));
   // Without a known eye height, a dragged head would be taken for a wearer of another size.
   std::optional<float> lent;
-  if (!state->calibration().has_eye_height()) {
-    lent = points[0].position.y - state->calibration().floor_height();
+  if (!state.calibration().has_eye_height()) {
+    lent = points[0].position.y - state.calibration().floor_height();
     v1::Avatar change;
     change.mutable_calibration()->set_eye_height(*lent);
     const auto changed = client_.UpdateAvatar(avatar, change, {kEyeHeightField});
-    if (!changed.ok()) return changed.status();
+    RETURN_IF_FAILED(changed);
   }
   return Dragged{client_.Publish({.reconnect = false}), lent, points};
 }
@@ -65,9 +65,8 @@ absl::Status DraggedAvatars::Drag(const v1::AvatarFrame& targets) {
   const std::scoped_lock lock(mutex_);
   auto found = dragged_.find(targets.avatar());
   if (found == dragged_.end()) {
-    absl::StatusOr<Dragged> taken = Take(targets.avatar(), points);
-    if (!taken.ok()) return taken.status();
-    found = dragged_.emplace(targets.avatar(), *std::move(taken)).first;
+    ASSIGN_OR_RETURN(Dragged taken, Take(targets.avatar(), points));
+    found = dragged_.emplace(targets.avatar(), std::move(taken)).first;
   }
   Dragged& dragged = found->second;
   dragged.wanted = points;

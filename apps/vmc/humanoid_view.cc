@@ -5,6 +5,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "apps/vmc/osc/unity_axes.h"
+#include "base/status_macros.h"
 #include "sinew/convert_geometry.h"
 
 namespace sinew::vmc {
@@ -53,7 +54,7 @@ v1::PoseSpace PoseSpaceFor(const v1::Rig& rig) {
 }
 
 absl::StatusOr<HumanoidView> HumanoidView::Create(const v1::Rig& rig, const v1::Layout& layout) {
-  if (absl::Status checked = CheckLayout(layout); !checked.ok()) return checked;
+  RETURN_IF_FAILED(CheckLayout(layout));
   HumanoidView view;
   view.layout_ = layout;
   view.faces_plus_z_ = rig.format() == "vrm1";

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/command_line/command_line.h"
+#include "base/status_macros.h"
 
 namespace sinew::vmc {
 namespace {
@@ -49,16 +50,14 @@ void Output::Receive(const v1::PoseBatch& batch) {
 
 absl::Status Output::FollowLayout(const v1::Layout& layout) {
   if (layout.rig() != rig_.name()) {
-    absl::StatusOr<v1::Rig> rig = client_.GetRig(layout.rig());
-    if (!rig.ok()) return rig.status();
-    rig_ = *std::move(rig);
+    ASSIGN_OR_RETURN(v1::Rig rig, client_.GetRig(layout.rig()));
+    rig_ = std::move(rig);
   }
   needs_other_space_ = (layout.format().space() == v1::POSE_SPACE_NORMALISED) !=
                        (PoseSpaceFor(rig_) == v1::POSE_SPACE_NORMALISED);
   if (needs_other_space_) return absl::OkStatus();
-  absl::StatusOr<HumanoidView> view = HumanoidView::Create(rig_, layout);
-  if (!view.ok()) return view.status();
-  view_ = *std::move(view);
+  ASSIGN_OR_RETURN(HumanoidView view, HumanoidView::Create(rig_, layout));
+  view_ = std::move(view);
   return absl::OkStatus();
 }
 

@@ -11,6 +11,8 @@
 #include <cstring>
 #include <system_error>
 
+#include "base/status_macros.h"
+
 namespace sinew::vmc {
 namespace {
 
@@ -51,9 +53,8 @@ absl::StatusOr<socklen_t> Resolve(const std::string& address, sockaddr_storage& 
 
 absl::StatusOr<std::unique_ptr<UdpSocket>> UdpSocket::SendingTo(const std::string& address) {
   std::unique_ptr<UdpSocket> udp(new UdpSocket);
-  const absl::StatusOr<socklen_t> size = Resolve(address, udp->address_);
-  if (!size.ok()) return size.status();
-  udp->address_size_ = *size;
+  ASSIGN_OR_RETURN(const socklen_t size, Resolve(address, udp->address_));
+  udp->address_size_ = size;
   udp->descriptor_ = socket(udp->address_.ss_family, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
   if (udp->descriptor_ < 0) return SocketError("open a socket for " + address);
   return udp;
@@ -61,7 +62,7 @@ absl::StatusOr<std::unique_ptr<UdpSocket>> UdpSocket::SendingTo(const std::strin
 
 absl::StatusOr<std::unique_ptr<UdpSocket>> UdpSocket::ListeningOn(const std::string& address) {
   absl::StatusOr<std::unique_ptr<UdpSocket>> opened = SendingTo(address);
-  if (!opened.ok()) return opened;
+  RETURN_IF_FAILED(opened);
   UdpSocket& udp = **opened;
   auto* own = reinterpret_cast<sockaddr*>(&udp.address_);
   if (bind(udp.descriptor_, own, udp.address_size_) != 0 ||

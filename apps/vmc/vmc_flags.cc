@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "apps/vmc/listener.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 
 namespace sinew::vmc {
@@ -74,23 +75,20 @@ absl::Status VmcFlags::OpenDestinations() {
   destinations_.max_rate_hz = static_cast<float>(rate_hz_);
   if (send_.empty() && vrchat_.empty()) send_.emplace_back(kUsualReceiver);
   for (const std::string& address : send_) {
-    auto socket = UdpSocket::SendingTo(address);
-    if (!socket.ok()) return socket.status();
-    destinations_.vmc.push_back(*std::move(socket));
+    ASSIGN_OR_RETURN(auto socket, UdpSocket::SendingTo(address));
+    destinations_.vmc.push_back(std::move(socket));
   }
   if (vrchat_.empty()) return absl::OkStatus();
-  auto socket = UdpSocket::SendingTo(vrchat_);
-  if (!socket.ok()) return socket.status();
-  destinations_.vrchat = *std::move(socket);
+  ASSIGN_OR_RETURN(auto socket, UdpSocket::SendingTo(vrchat_));
+  destinations_.vrchat = std::move(socket);
   return absl::OkStatus();
 }
 
 absl::Status VmcFlags::Open() {
-  if (absl::Status read = ReadRoles(); !read.ok()) return read;
+  RETURN_IF_FAILED(ReadRoles());
   if (absl::Status opened = OpenDestinations(); !opened.ok() || listen_.empty()) return opened;
-  auto socket = UdpSocket::ListeningOn(listen_);
-  if (!socket.ok()) return socket.status();
-  inbox_ = *std::move(socket);
+  ASSIGN_OR_RETURN(auto socket, UdpSocket::ListeningOn(listen_));
+  inbox_ = std::move(socket);
   for (const auto& destination : destinations_.vmc) {
     if (destination->address() == inbox_->address()) {
       return UsageError("--listen and --send are the same address, so poses would go round");
@@ -113,14 +111,12 @@ void VmcFlags::Announce(const std::string& avatar) const {
 
 absl::Status VmcFlags::Run(const Client& client, const std::string& avatar,
                            const std::function<absl::Status()>& check) {
-  const absl::StatusOr<v1::Avatar> state = client.GetAvatar(avatar);
-  if (!state.ok()) return state.status();
-  absl::StatusOr<v1::Rig> rig = client.GetRig(state->rig());
-  if (!rig.ok()) return rig.status();
+  ASSIGN_OR_RETURN(const v1::Avatar state, client.GetAvatar(avatar));
+  ASSIGN_OR_RETURN(v1::Rig rig, client.GetRig(state.rig()));
   CatchStopSignals();
   Announce(avatar);
 
-  Output output(client, avatar, *std::move(rig), std::move(destinations_));
+  Output output(client, avatar, std::move(rig), std::move(destinations_));
   std::optional<Listener> listener;
   if (inbox_) listener.emplace(client, avatar, std::move(inbox_), roles_);
   absl::Status status;

@@ -13,6 +13,8 @@
 #include <jwt/jwt.hpp>
 #include <memory>
 
+#include "base/status_macros.h"
+
 namespace sinew {
 namespace {
 
@@ -94,9 +96,8 @@ absl::StatusOr<TokenKey> TokenKey::Parse(std::string_view content) {
   std::string material(content);
   absl::StripAsciiWhitespace(&material);
   if (material.find("-----BEGIN") != std::string::npos) {
-    const absl::StatusOr<std::string> algorithm = AlgorithmOfPem(material);
-    if (!algorithm.ok()) return algorithm.status();
-    return TokenKey{*algorithm, material};
+    ASSIGN_OR_RETURN(const std::string algorithm, AlgorithmOfPem(material));
+    return TokenKey{algorithm, material};
   }
   if (material.size() < kMinSecretBytes) {
     return absl::InvalidArgumentError(

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/command_line/command_line.h"
+#include "base/status_macros.h"
 #include "client/poses/kinematics.h"
 #include "formats/recording/recording.h"
 #include "sinew/compact_pose.h"
@@ -43,7 +44,7 @@ class CompactBench : public Command {
 
   absl::Status Run() override {
     for (const std::string& path : paths_) {
-      if (absl::Status measured = MeasureFile(path); !measured.ok()) return measured;
+      RETURN_IF_FAILED(MeasureFile(path));
     }
     bytes_.Print("bytes");
     wrist_error_.Print("wrist error, mm");
@@ -55,12 +56,11 @@ class CompactBench : public Command {
 
  private:
   absl::Status MeasureFile(const std::string& path) {
-    absl::StatusOr<RecordingReader> reader = RecordingReader::Open(path);
-    if (!reader.ok()) return reader.status();
+    ASSIGN_OR_RETURN(RecordingReader reader, RecordingReader::Open(path));
     v1::Layout layout;
     PlacedPose before;
     for (v1::PoseUpdate update;;) {
-      const absl::StatusOr<bool> more = reader->Next(update);
+      const absl::StatusOr<bool> more = reader.Next(update);
       if (!more.ok() || !*more) return more.status();
       if (update.has_layout()) {
         layout = update.layout();
@@ -70,7 +70,7 @@ class CompactBench : public Command {
         Compare(layout, before, now);
         before = std::move(now);
       } else {
-        return absl::InvalidArgumentError(reader->place() + " is no pose in floats");
+        return absl::InvalidArgumentError(reader.place() + " is no pose in floats");
       }
     }
   }

@@ -27,10 +27,9 @@ class LoadCommand final : public Command {
 
   absl::Status Run() override {
     if (!relay_.empty()) return RunRelay(relay_);
-    const absl::StatusOr<std::string> model =
-        model_.empty() ? MakeMannequinGlb() : ReadModelFile(model_);
-    RETURN_IF_FAILED(model);
-    const Plan plan{seconds_, static_cast<int>(rounds_), *model};
+    ASSIGN_OR_RETURN(const std::string model,
+                     model_.empty() ? MakeMannequinGlb() : ReadModelFile(model_));
+    const Plan plan{seconds_, static_cast<int>(rounds_), model};
     PrintHeading();
     for (const Measurement& measurement : Measurements()) {
       if (only_.empty() || std::ranges::count(only_, measurement.name) > 0) {

@@ -108,9 +108,8 @@ class RelayOutput final : public server::CallHandler {
 };
 
 absl::Status WriteTypicalPose(v1::PoseFrame& pose) {
-  const absl::StatusOr<std::shared_ptr<const Rig>> rig = Rig::Create(MakeMannequin());
-  RETURN_IF_FAILED(rig);
-  AvatarDriver driver(*rig);
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Rig> rig, Rig::Create(MakeMannequin()));
+  AvatarDriver driver(rig);
   v1::TrackingFrame frame;
   ToProto(GenerateTracking(Motion::kWalk, 1), frame);
   if (driver.Solve(frame) != FrameFault::kNone) return absl::InternalError("no pose to relay");

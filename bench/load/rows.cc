@@ -28,19 +28,17 @@ std::string Describe(const Figures& figures) {
 
 absl::Status Compare(const Plan& plan, const Traffic& traffic, const char* work,
                      const char* target) {
-  const absl::StatusOr<Trial> trial = RunTrial(plan, traffic, {.with_relay = true});
-  RETURN_IF_FAILED(trial);
-  PrintRow(work, target, Describe(trial->daemon), "Relay: " + Describe(trial->relay));
+  ASSIGN_OR_RETURN(const Trial trial, RunTrial(plan, traffic, {.with_relay = true}));
+  PrintRow(work, target, Describe(trial.daemon), "Relay: " + Describe(trial.relay));
   return absl::OkStatus();
 }
 
 absl::Status OneAvatar(const Plan& plan) {
-  const absl::StatusOr<Trial> trial = RunTrial(plan, {}, {.with_relay = true});
-  RETURN_IF_FAILED(trial);
+  ASSIGN_OR_RETURN(const Trial trial, RunTrial(plan, {}, {.with_relay = true}));
   PrintRow("One avatar, publish to subscriber, median", "1.25 times the relay",
-           StrFormat("%.2f times: %.0f µs", trial->p50_ratio, 1000 * trial->daemon.p50_ms),
-           StrFormat("Relay: %.0f µs", 1000 * trial->relay.p50_ms));
-  PrintRow("Its solve, with cold caches, mean", "", StrFormat("%.1f µs", trial->solve_us));
+           StrFormat("%.2f times: %.0f µs", trial.p50_ratio, 1000 * trial.daemon.p50_ms),
+           StrFormat("Relay: %.0f µs", 1000 * trial.relay.p50_ms));
+  PrintRow("Its solve, with cold caches, mean", "", StrFormat("%.1f µs", trial.solve_us));
   return absl::OkStatus();
 }
 
@@ -64,47 +62,43 @@ absl::Status CompactPoses(const Plan& plan) {
   Traffic traffic{.avatars = 32, .avatars_per_publisher = 32};
   traffic.format.set_space(v1::POSE_SPACE_NORMALISED);
   const Plan once{.seconds = plan.seconds, .rounds = 1};
-  const absl::StatusOr<Trial> floats = RunTrial(once, traffic);
-  RETURN_IF_FAILED(floats);
+  ASSIGN_OR_RETURN(const Trial floats, RunTrial(once, traffic));
   traffic.format.set_encoding(v1::POSE_ENCODING_COMPACT);
-  const absl::StatusOr<Trial> compact = RunTrial(once, traffic);
-  RETURN_IF_FAILED(compact);
+  ASSIGN_OR_RETURN(const Trial compact, RunTrial(once, traffic));
   PrintRow("Compact pose, 55 bones, mean", "200 bytes",
-           StrFormat("%.0f bytes; its whole frame %.0f", compact->daemon.compact_bytes,
-                     compact->daemon.pose_bytes),
-           StrFormat("A frame of floats: %.0f bytes", floats->daemon.pose_bytes));
+           StrFormat("%.0f bytes; its whole frame %.0f", compact.daemon.compact_bytes,
+                     compact.daemon.pose_bytes),
+           StrFormat("A frame of floats: %.0f bytes", floats.daemon.pose_bytes));
   return absl::OkStatus();
 }
 
 absl::Status Idling(const Plan& plan) {
-  const absl::StatusOr<Stage> stage = Stage::Create();
-  RETURN_IF_FAILED(stage);
-  RETURN_IF_FAILED(stage->AddAvatars({}));
+  ASSIGN_OR_RETURN(const Stage stage, Stage::Create());
+  RETURN_IF_FAILED(stage.AddAvatars({}));
   const double seconds = plan.seconds * plan.rounds;
-  const double cpu_before = CpuSeconds(stage->pid());
+  const double cpu_before = CpuSeconds(stage.pid());
   std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
   PrintRow("An idle daemon with one avatar and one client", "Under 40 MB and 0.1% CPU",
-           StrFormat("%.1f MB, %.3f%%", static_cast<double>(ResidentBytes(stage->pid())) / 1e6,
-                     100 * (CpuSeconds(stage->pid()) - cpu_before) / seconds));
+           StrFormat("%.1f MB, %.3f%%", static_cast<double>(ResidentBytes(stage.pid())) / 1e6,
+                     100 * (CpuSeconds(stage.pid()) - cpu_before) / seconds));
   return absl::OkStatus();
 }
 
 absl::Status Registering(const Plan& plan) {
-  const absl::StatusOr<Stage> stage = Stage::Create();
-  RETURN_IF_FAILED(stage);
+  ASSIGN_OR_RETURN(const Stage stage, Stage::Create());
   Traffic traffic{.avatars = 16};
-  RETURN_IF_FAILED(stage->AddAvatars(traffic));
-  const Figures calm = stage->Drive(traffic, plan.seconds * plan.rounds);
+  RETURN_IF_FAILED(stage.AddAvatars(traffic));
+  const Figures calm = stage.Drive(traffic, plan.seconds * plan.rounds);
   absl::Status status;
   std::vector<double> seconds;
   traffic.meanwhile = [&] {
     v1::RigOverrides overrides;  // Another each time, so that the daemon cannot know the rig.
     overrides.set_min_limb_length(0.03F + 1e-6F * static_cast<float>(seconds.size()));
     const std::int64_t start_ns = MonotonicNs();
-    status.Update(stage->client().RegisterRig(plan.model, "", overrides).status());
+    status.Update(stage.client().RegisterRig(plan.model, "", overrides).status());
     seconds.push_back(ToSeconds(MonotonicNs() - start_ns));
   };
-  const Figures busy = stage->Drive(traffic, plan.seconds * plan.rounds);
+  const Figures busy = stage.Drive(traffic, plan.seconds * plan.rounds);
   RETURN_IF_FAILED(status);
   PrintRow(StrFormat("Registering a %.1f MB model, median",
                      static_cast<double>(plan.model.size()) / 1e6),
@@ -118,14 +112,14 @@ absl::Status MoreAvatars(const Plan& plan) {
   std::vector<double> resident;
   // One room solves on one core, which cannot keep up with 1,000 avatars at 90 Hz.
   for (const auto& [avatars, rate_hz] : {std::pair(10, 90), {100, 90}, {300, 90}, {1000, 25}}) {
-    const absl::StatusOr<Trial> trial =
+    ASSIGN_OR_RETURN(
+        const Trial trial,
         RunTrial({.seconds = plan.seconds, .rounds = 1},
-                 {.avatars = avatars, .avatars_per_publisher = 50, .rate_hz = rate_hz});
-    RETURN_IF_FAILED(trial);
-    resident.push_back(trial->daemon.resident_bytes);
+                 {.avatars = avatars, .avatars_per_publisher = 50, .rate_hz = rate_hz}));
+    resident.push_back(trial.daemon.resident_bytes);
     PrintRow(StrFormat("%d avatars at %d Hz in batches of up to 50", avatars, rate_hz), "",
-             Describe(trial->daemon),
-             StrFormat("%.1f µs a solve, %.1f MB", trial->solve_us, resident.back() / 1e6));
+             Describe(trial.daemon),
+             StrFormat("%.1f µs a solve, %.1f MB", trial.solve_us, resident.back() / 1e6));
   }
   PrintRow("Memory for each streaming avatar, from 10 to 1,000", "64 KB",
            StrFormat("%.1f KB", (resident.back() - resident.front()) / 990 / 1e3));
@@ -134,25 +128,24 @@ absl::Status MoreAvatars(const Plan& plan) {
 
 absl::Status MoreJoints(const Plan& plan) {
   for (const int joints : {65, 200, 650}) {
-    const absl::StatusOr<Trial> trial =
-        RunTrial({.seconds = plan.seconds, .rounds = 1},
-                 {.avatars = 100, .avatars_per_publisher = 50}, {.extra_nodes = joints - 65});
-    RETURN_IF_FAILED(trial);
+    ASSIGN_OR_RETURN(const Trial trial, RunTrial({.seconds = plan.seconds, .rounds = 1},
+                                                 {.avatars = 100, .avatars_per_publisher = 50},
+                                                 {.extra_nodes = joints - 65}));
     PrintRow(
         StrFormat("100 avatars of %d joints, those past 65 being hair", joints), "",
-        Describe(trial->daemon),
-        StrFormat("%.1f µs a solve, %.1f MB", trial->solve_us, trial->daemon.resident_bytes / 1e6));
+        Describe(trial.daemon),
+        StrFormat("%.1f µs a solve, %.1f MB", trial.solve_us, trial.daemon.resident_bytes / 1e6));
   }
   return absl::OkStatus();
 }
 
 absl::Status MoreLoops(const Plan& plan) {
   for (const int loops : {1, 2}) {
-    const absl::StatusOr<Trial> trial =
+    ASSIGN_OR_RETURN(
+        const Trial trial,
         RunTrial({.seconds = plan.seconds, .rounds = 1},
-                 {.rooms = 8, .avatars = 55, .avatars_per_publisher = 55}, {.loops = loops});
-    RETURN_IF_FAILED(trial);
-    PrintRow(StrFormat("8 rooms of 55 avatars, `--loops %d`", loops), "", Describe(trial->daemon));
+                 {.rooms = 8, .avatars = 55, .avatars_per_publisher = 55}, {.loops = loops}));
+    PrintRow(StrFormat("8 rooms of 55 avatars, `--loops %d`", loops), "", Describe(trial.daemon));
   }
   return absl::OkStatus();
 }

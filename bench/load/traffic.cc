@@ -19,8 +19,6 @@
 namespace sinew::load {
 namespace {
 
-using kSecondNs;
-using MonotonicNs;
 
 const std::vector<v1::TrackingFrame>& Tour() {
   static const std::vector<v1::TrackingFrame> tour = [] {

@@ -44,24 +44,20 @@ Figures Medians(const std::vector<Figures>& rounds) {
 }  // namespace
 
 absl::StatusOr<Stage> Stage::Create(int loops, int extra_nodes) {
-  absl::StatusOr<std::unique_ptr<ServerProcess>> daemon = ServerProcess::Daemon(loops);
-  RETURN_IF_FAILED(daemon);
-  absl::StatusOr<Client> client = Client::Create({.address = (*daemon)->address()});
-  RETURN_IF_FAILED(client);
-  const absl::StatusOr<v1::Rig> rig = extra_nodes == 0
-                                          ? client->RegisterRig(MakeMannequinGlb())
-                                          : client->RegisterSkeleton(HairySkeleton(extra_nodes));
-  RETURN_IF_FAILED(rig);
-  return Stage(*std::move(daemon), *std::move(client), rig->name());
+  ASSIGN_OR_RETURN(std::unique_ptr<ServerProcess> daemon, ServerProcess::Daemon(loops));
+  ASSIGN_OR_RETURN(Client client, Client::Create({.address = daemon->address()}));
+  ASSIGN_OR_RETURN(const v1::Rig rig, extra_nodes == 0
+                                          ? client.RegisterRig(MakeMannequinGlb())
+                                          : client.RegisterSkeleton(HairySkeleton(extra_nodes)));
+  return Stage(std::move(daemon), std::move(client), rig.name());
 }
 
 absl::Status Stage::AddAvatars(const Traffic& traffic) const {
   for (int room = 0; room < traffic.rooms; ++room) {
-    const absl::StatusOr<Client> in_room = client_.InRoom(Traffic::RoomId(room));
-    RETURN_IF_FAILED(in_room);
+    ASSIGN_OR_RETURN(const Client in_room, client_.InRoom(Traffic::RoomId(room)));
     for (int i = 0; i < traffic.avatars; ++i) {
-      RETURN_IF_FAILED(in_room->CreateAvatar(Traffic::AvatarId(i), rig_));
-      RETURN_IF_FAILED(in_room->Equip(Traffic::AvatarId(i), "right_hand", "sword"));
+      RETURN_IF_FAILED(in_room.CreateAvatar(Traffic::AvatarId(i), rig_));
+      RETURN_IF_FAILED(in_room.Equip(Traffic::AvatarId(i), "right_hand", "sword"));
     }
   }
   return absl::OkStatus();
@@ -72,9 +68,8 @@ Figures Stage::Drive(const Traffic& traffic, double seconds) const {
 }
 
 absl::StatusOr<double> Stage::SolveMicroseconds() const {
-  const absl::StatusOr<v1::DaemonStatus> status = client_.GetStatus();
-  RETURN_IF_FAILED(status);
-  return 1e6 * status->solve_seconds() / static_cast<double>(status->frames_in());
+  ASSIGN_OR_RETURN(const v1::DaemonStatus status, client_.GetStatus());
+  return 1e6 * status.solve_seconds() / static_cast<double>(status.frames_in());
 }
 
 absl::StatusOr<Trial> RunTrial(const Plan& plan, const Traffic& traffic, TrialOptions options) {
@@ -85,17 +80,14 @@ absl::StatusOr<Trial> RunTrial(const Plan& plan, const Traffic& traffic, TrialOp
   // Each round has fresh servers, as avatars that settle after one would disturb the next.
   for (int round = 0; round < plan.rounds; ++round) {
     if (options.with_relay) {
-      const absl::StatusOr<std::unique_ptr<ServerProcess>> relay = ServerProcess::Relay();
-      RETURN_IF_FAILED(relay);
-      relay_rounds.push_back(Drive((*relay)->address(), (*relay)->pid(), traffic, plan.seconds));
+      ASSIGN_OR_RETURN(const std::unique_ptr<ServerProcess> relay, ServerProcess::Relay());
+      relay_rounds.push_back(Drive(relay->address(), relay->pid(), traffic, plan.seconds));
     }
-    const absl::StatusOr<Stage> stage = Stage::Create(options.loops, options.extra_nodes);
-    RETURN_IF_FAILED(stage);
-    RETURN_IF_FAILED(stage->AddAvatars(traffic));
-    daemon_rounds.push_back(stage->Drive(traffic, plan.seconds));
-    const absl::StatusOr<double> solve_us = stage->SolveMicroseconds();
-    RETURN_IF_FAILED(solve_us);
-    solves_us.push_back(*solve_us);
+    ASSIGN_OR_RETURN(const Stage stage, Stage::Create(options.loops, options.extra_nodes));
+    RETURN_IF_FAILED(stage.AddAvatars(traffic));
+    daemon_rounds.push_back(stage.Drive(traffic, plan.seconds));
+    ASSIGN_OR_RETURN(const double solve_us, stage.SolveMicroseconds());
+    solves_us.push_back(solve_us);
     if (options.with_relay)
       ratios.push_back(daemon_rounds.back().p50_ms / relay_rounds.back().p50_ms);
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/line_reader.h"
+#include "base/status_macros.h"
 
 namespace sinew {
 
@@ -32,12 +33,11 @@ absl::StatusOr<Client> DaemonFlags::Connect() const {
        {std::pair(&token_file_, &options.token), std::pair(&tls_ca_, &tls.authorities),
         std::pair(&tls_cert_, &tls.certificate), std::pair(&tls_key_, &tls.private_key)}) {
     if (path->empty()) continue;
-    absl::StatusOr<std::string> content = ReadTextFile(*path);
-    if (!content.ok()) return content.status();
-    if (path != &token_file_ && content->find("-----BEGIN ") == std::string::npos) {
+    ASSIGN_OR_RETURN(std::string content, ReadTextFile(*path));
+    if (path != &token_file_ && content.find("-----BEGIN ") == std::string::npos) {
       return absl::InvalidArgumentError(*path + " is not a PEM file");
     }
-    *text = *std::move(content);
+    *text = std::move(content);
   }
   if (uses_tls()) options.tls = std::move(tls);
   absl::StatusOr<Client> client = Client::Create(options);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/status_macros.h"
 #include "client/library/session.h"
 #include "sinew/names.h"
 
@@ -48,10 +49,9 @@ absl::StatusOr<std::vector<Entry>> ListPages(
     const google::protobuf::RepeatedPtrField<Entry>& (Response::*entries)() const) {
   std::vector<Entry> all;
   do {
-    const absl::StatusOr<Response> page = caller.Ask<Response>(method, request);
-    if (!page.ok()) return page.status();
-    all.insert(all.end(), ((*page).*entries)().begin(), ((*page).*entries)().end());
-    request.set_page_token(page->next_page_token());
+    ASSIGN_OR_RETURN(const Response page, caller.Ask<Response>(method, request));
+    all.insert(all.end(), (page.*entries)().begin(), (page.*entries)().end());
+    request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
   return all;
 }
@@ -100,7 +100,7 @@ absl::StatusOr<Client> Client::Create(const ClientOptions& options) {
     const char* preferred = std::getenv("SINEW_SERVER");
     chosen.address = preferred != nullptr && *preferred != '\0' ? preferred : kDefaultAddress;
   }
-  if (absl::Status valid = CheckAddress(chosen.address); !valid.ok()) return valid;
+  RETURN_IF_FAILED(CheckAddress(chosen.address));
   if (chosen.tls && chosen.tls->certificate.empty() != chosen.tls->private_key.empty()) {
     return absl::InvalidArgumentError("a TLS certificate and its private key go together");
   }
@@ -109,7 +109,7 @@ absl::StatusOr<Client> Client::Create(const ClientOptions& options) {
 }
 
 absl::StatusOr<Client> Client::InRoom(std::string_view room) const {
-  if (absl::Status valid = CheckId("room", room); !valid.ok()) return valid;
+  RETURN_IF_FAILED(CheckId("room", room));
   return Client(session_, std::string(room));
 }
 
@@ -153,11 +153,10 @@ absl::Status Client::DeleteRig(std::string_view rig) const {
 
 absl::StatusOr<v1::Avatar> Client::CreateAvatar(std::string_view avatar, std::string_view rig,
                                                 v1::Avatar state) const {
-  const absl::StatusOr<AvatarPath> path = ParseAvatarName(FullAvatarName(room_, avatar));
-  if (!path.ok()) return path.status();
+  ASSIGN_OR_RETURN(const AvatarPath path, ParseAvatarName(FullAvatarName(room_, avatar)));
   v1::CreateAvatarRequest request;
-  request.set_parent(RoomName(path->room));
-  request.set_avatar_id(path->avatar);
+  request.set_parent(RoomName(path.room));
+  request.set_avatar_id(path.avatar);
   state.set_rig(FullRigName(rig));
   *request.mutable_avatar() = std::move(state);
   absl::StatusOr<v1::Avatar> created = caller().Ask<v1::Avatar>("CreateAvatar", request);
@@ -166,9 +165,8 @@ absl::StatusOr<v1::Avatar> Client::CreateAvatar(std::string_view avatar, std::st
 }
 
 absl::StatusOr<v1::Avatar> Client::DeclareAvatar(v1::Avatar state) const {
-  const absl::StatusOr<AvatarPath> path = ParseAvatarName(FullAvatarName(room_, state.name()));
-  if (!path.ok()) return path.status();
-  state.set_name(AvatarName(room_, path->avatar));
+  ASSIGN_OR_RETURN(const AvatarPath path, ParseAvatarName(FullAvatarName(room_, state.name())));
+  state.set_name(AvatarName(room_, path.avatar));
   state.set_rig(FullRigName(state.rig()));
   return caller().Declare(state);
 }
@@ -234,9 +232,9 @@ absl::StatusOr<v1::Item> Client::DefineItem(v1::Item item) const {
 }
 
 absl::StatusOr<std::vector<v1::Item>> Client::ListItems() const {
-  const auto response = caller().Ask<v1::ListItemsResponse>("ListItems", v1::ListItemsRequest());
-  if (!response.ok()) return response.status();
-  return std::vector<v1::Item>(response->items().begin(), response->items().end());
+  ASSIGN_OR_RETURN(const auto response,
+                   caller().Ask<v1::ListItemsResponse>("ListItems", v1::ListItemsRequest()));
+  return std::vector<v1::Item>(response.items().begin(), response.items().end());
 }
 
 absl::Status Client::DeleteItem(std::string_view item) const {

@@ -5,6 +5,7 @@
 #include <set>
 #include <thread>
 
+#include "base/status_macros.h"
 #include "client/library/answer_clock.h"
 #include "client/library/backoff.h"
 #include "client/library/frame_queue.h"
@@ -97,7 +98,7 @@ class StreamPublisher final : public Publisher {
     const std::vector<std::string> avatars(avatars_.begin(), avatars_.end());
     lock.unlock();
     if (std::exchange(connected_before_, true)) {
-      if (absl::Status declared = caller_.DeclareKept(avatars); !declared.ok()) return declared;
+      RETURN_IF_FAILED(caller_.DeclareKept(avatars));
     }
     const std::unique_ptr<Call> call = caller_.Open("PublishTracking");
     lock.lock();

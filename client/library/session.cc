@@ -3,6 +3,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
+#include "base/status_macros.h"
 #include "sinew/names.h"
 
 namespace sinew {
@@ -100,7 +101,7 @@ absl::StatusOr<v1::Rig> Caller::Upload(const RigSource& source) const {
     request.Clear();
     if (sent == model.size()) call->CloseSend();
   });
-  if (!status.ok()) return status;
+  RETURN_IF_FAILED(status);
   return rig;
 }
 
@@ -117,7 +118,7 @@ absl::StatusOr<v1::DownloadRigResponse> Caller::Download(const std::string& rig_
     if (piece.has_skeleton()) whole = piece;
     if (piece.has_chunk()) whole.mutable_chunk()->append(piece.chunk());
   });
-  if (!status.ok()) return status;
+  RETURN_IF_FAILED(status);
   return whole;
 }
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/status_macros.h"
 #include "client/library/channel.h"
 #include "client/library/kept_state.h"
 
@@ -57,9 +58,7 @@ struct Caller {
   absl::StatusOr<Response> Ask(std::string_view method, const Message& request,
                                Patience patience = Patience::kShort) const {
     Response response;
-    if (absl::Status status = Exchange(method, request, response, patience); !status.ok()) {
-      return status;
-    }
+    RETURN_IF_FAILED(Exchange(method, request, response, patience));
     return response;
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/status_macros.h"
 #include "formats/export/exporters.h"
 
 namespace sinew {
@@ -20,10 +21,9 @@ absl::Status WriteAnimation(const Clip& clip, AnimationFormat format, const std:
   if (format == AnimationFormat::kGlb) {
     bytes = EncodeAnimatedGlb(clip, model);
   } else {
-    const absl::StatusOr<HumanoidClip> motion = HumanoidClip::From(clip);
-    if (!motion.ok()) return motion.status();
-    if (format == AnimationFormat::kBvh) return WriteBvh(*motion, file);
-    bytes = EncodeVrma(*motion);
+    ASSIGN_OR_RETURN(const HumanoidClip motion, HumanoidClip::From(clip));
+    if (format == AnimationFormat::kBvh) return WriteBvh(motion, file);
+    bytes = EncodeVrma(motion);
   }
   return bytes.ok() ? file.Write(*bytes) : bytes.status();
 }
@@ -46,10 +46,9 @@ v1::PoseFormat PoseFormatFor(AnimationFormat format) {
 absl::StatusOr<std::unique_ptr<AnimationWriter>> AnimationWriter::Create(const std::string& path,
                                                                          AnimationFormat format,
                                                                          std::string model) {
-  absl::StatusOr<std::unique_ptr<OutputFile>> file = OutputFile::Create(path);
-  if (!file.ok()) return file.status();
+  ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file, OutputFile::Create(path));
   return std::unique_ptr<AnimationWriter>(
-      new AnimationWriter(format, std::move(model), *std::move(file)));
+      new AnimationWriter(format, std::move(model), std::move(file)));
 }
 
 AnimationWriter::AnimationWriter(AnimationFormat format, std::string model,
@@ -68,7 +67,7 @@ absl::Status AnimationWriter::Write(const v1::PoseUpdate& update) {
     if (HaveSameJoints(clip_->layout(), update.layout())) return absl::OkStatus();
     return absl::FailedPreconditionError("the avatar's rig changed, and an animation has only one");
   }
-  if (absl::Status checked = CheckLayout(update.layout()); !checked.ok()) return checked;
+  RETURN_IF_FAILED(CheckLayout(update.layout()));
   clip_ = std::make_unique<Clip>(update.layout());
   return absl::OkStatus();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/status_macros.h"
 #include "sinew/convert_geometry.h"
 
 namespace sinew {
@@ -56,8 +57,7 @@ absl::Status CheckLayout(const v1::Layout& layout) {
 }
 
 absl::Status Clip::Add(const v1::PoseFrame& frame) {
-  absl::StatusOr<Key> key = KeyFromFrame(layout_, frame);
-  if (!key.ok()) return key.status();
+  ASSIGN_OR_RETURN(Key key, KeyFromFrame(layout_, frame));
   if (!keys_.empty()) {
     const auto elapsed_ns = static_cast<std::int64_t>(static_cast<std::uint64_t>(frame.time_ns()) -
                                                       static_cast<std::uint64_t>(last_time_ns_));
@@ -67,13 +67,13 @@ absl::Status Clip::Add(const v1::PoseFrame& frame) {
       const std::size_t count = keys_.size();
       step = count > 1 ? keys_[count - 1].seconds - keys_[count - 2].seconds : kUsualInterval;
     }
-    key->seconds = keys_.back().seconds + step;
+    key.seconds = keys_.back().seconds + step;
     // glTF holds times as floats, and they must differ.
-    if (static_cast<float>(key->seconds) <= static_cast<float>(keys_.back().seconds)) {
+    if (static_cast<float>(key.seconds) <= static_cast<float>(keys_.back().seconds)) {
       keys_.pop_back();
     }
   }
-  keys_.push_back(*std::move(key));
+  keys_.push_back(std::move(key));
   last_time_ns_ = frame.time_ns();
   last_discontinuities_ = frame.discontinuities();
   return absl::OkStatus();

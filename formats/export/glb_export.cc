@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/status_macros.h"
 #include "formats/export/exporters.h"
 #include "formats/export/glb_builder.h"
 #include "formats/import/common/glb.h"
@@ -72,13 +73,12 @@ absl::StatusOr<Stage> StageFromOtherFormat(const v1::Layout& layout, const Model
 absl::StatusOr<Stage> StageFromGltf(const v1::Layout& layout, const Model& model,
                                     std::string_view bytes) {
   absl::StatusOr<import::GltfChunks> chunks = import::SplitGltf(bytes);
-  if (!chunks.ok()) return chunks.status();
-  absl::StatusOr<json> document = import::ParseGltfJson(chunks->json);
-  if (!document.ok()) return document.status();
-  const auto packed = import::PackGltf(*std::move(document), chunks->binary, std::nullopt);
-  if (!packed.ok()) return packed.status();
-  chunks = import::SplitGltf(*packed);
-  if (!chunks.ok()) return chunks.status();
+  RETURN_IF_FAILED(chunks);
+  ASSIGN_OR_RETURN(json document, import::ParseGltfJson(chunks->json));
+  ASSIGN_OR_RETURN(const auto packed,
+                   import::PackGltf(std::move(document), chunks->binary, std::nullopt));
+  chunks = import::SplitGltf(packed);
+  RETURN_IF_FAILED(chunks);
 
   Stage stage{.glb = GlbBuilder(json::parse(chunks->json), std::string(chunks->binary))};
   for (const Node& node : model.nodes) {
@@ -95,10 +95,9 @@ absl::StatusOr<Stage> StageFromGltf(const v1::Layout& layout, const Model& model
 
 absl::StatusOr<Stage> MakeStage(const v1::Layout& layout, std::string_view bytes) {
   if (bytes.empty()) return StageFromLayout(layout);
-  const absl::StatusOr<Model> model = ImportModel(bytes);
-  if (!model.ok()) return model.status();
-  const bool is_gltf = !model->nodes.empty() && model->nodes.front().file_index >= 0;
-  return is_gltf ? StageFromGltf(layout, *model, bytes) : StageFromOtherFormat(layout, *model);
+  ASSIGN_OR_RETURN(const Model model, ImportModel(bytes));
+  const bool is_gltf = !model.nodes.empty() && model.nodes.front().file_index >= 0;
+  return is_gltf ? StageFromGltf(layout, model, bytes) : StageFromOtherFormat(layout, model);
 }
 
 // One new node above the scene carries each pose's root and scale.
@@ -139,12 +138,11 @@ void AnimateJoints(const Clip& clip, Stage& stage) {
 
 absl::StatusOr<std::string> EncodeAnimatedGlb(const Clip& clip, std::string_view model) {
   try {
-    absl::StatusOr<Stage> stage = MakeStage(clip.layout(), model);
-    if (!stage.ok()) return stage.status();
-    stage->glb.StartAnimation(clip);
-    AnimateRoot(clip, *stage);
-    AnimateJoints(clip, *stage);
-    return stage->glb.Finish();
+    ASSIGN_OR_RETURN(Stage stage, MakeStage(clip.layout(), model));
+    stage.glb.StartAnimation(clip);
+    AnimateRoot(clip, stage);
+    AnimateJoints(clip, stage);
+    return stage.glb.Finish();
   } catch (const json::exception& error) {
     return absl::InvalidArgumentError(absl::StrCat("the model's glTF is damaged: ", error.what()));
   }

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numbers>
 
+#include "base/status_macros.h"
 #include "formats/import/common/bvh.h"
 #include "formats/import/files.h"
 #include "sinew/import.h"
@@ -169,20 +170,18 @@ absl::Status CheckMotion(const Bvh& bvh) {
 
 absl::StatusOr<std::vector<TrackingFrame>> TrackingFromBvh(std::string_view bytes,
                                                            CaptureTrackers trackers) {
-  const absl::StatusOr<import::Bvh> bvh = import::ParseBvh(bytes, {});
-  if (!bvh.ok()) return bvh.status();
-  if (absl::Status status = import::CheckMotion(*bvh); !status.ok()) return status;
-  const auto rig = Rig::Create(import::ModelFromBvh(*bvh));
-  if (!rig.ok()) return rig.status();
+  ASSIGN_OR_RETURN(const import::Bvh bvh, import::ParseBvh(bytes, {}));
+  RETURN_IF_FAILED(import::CheckMotion(bvh));
+  ASSIGN_OR_RETURN(const auto rig, Rig::Create(import::ModelFromBvh(bvh)));
 
-  const import::CapturedFigure figure(*bvh, **rig);
-  const Transform world_from_capture = import::WorldFromCapture(*bvh, figure);
+  const import::CapturedFigure figure(bvh, *rig);
+  const Transform world_from_capture = import::WorldFromCapture(bvh, figure);
   std::vector<TrackingFrame> frames;
-  frames.reserve(bvh->frame_count);
-  for (std::size_t i = 0; i < bvh->frame_count; ++i) {
+  frames.reserve(bvh.frame_count);
+  for (std::size_t i = 0; i < bvh.frame_count; ++i) {
     frames.push_back(
         import::TrackFigure(figure.Posed(i), figure.humanoid(), world_from_capture, trackers));
-    frames.back().time_ns = std::llround(static_cast<double>(i) * bvh->frame_seconds * 1e9);
+    frames.back().time_ns = std::llround(static_cast<double>(i) * bvh.frame_seconds * 1e9);
   }
   return frames;
 }

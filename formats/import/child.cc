@@ -18,6 +18,7 @@
 #include <system_error>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "formats/import/common/content.h"
 #include "formats/import/common/wire.h"
 
@@ -175,12 +176,12 @@ absl::StatusOr<Model> ImportInChild(const std::filesystem::path& program, std::s
   const absl::Cleanup close_ours = [&] { close(sockets[0]); };
   const absl::StatusOr<pid_t> child = SpawnOnSocket(program, sockets[1]);
   close(sockets[1]);
-  if (!child.ok()) return child.status();
+  RETURN_IF_FAILED(child);
 
   const absl::StatusOr<std::string> reply = ExchangeWithChild(sockets[0], bytes, limits);
   const int status = KillAndReap(*child);
-  if (!reply.ok()) return reply.status();
-  if (absl::Status ended = ExplainExit(status, limits); !ended.ok()) return ended;
+  RETURN_IF_FAILED(reply);
+  RETURN_IF_FAILED(ExplainExit(status, limits));
   return DecodeReply(*reply, limits);
 }
 

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/status_macros.h"
 #include "formats/import/child.h"
 #include "formats/import/common/content.h"
 #include "formats/import/files.h"
@@ -54,15 +55,13 @@ absl::Status NamingPath(const std::filesystem::path& path, const absl::Status& e
 absl::StatusOr<Model> ImportModel(std::string_view bytes, const ImportLimits& limits) {
   if (bytes.size() > limits.max_bytes) return import::PastLimit("bytes", limits.max_bytes);
   if (const auto format = import::DetectFormat(bytes); !format.ok()) return format.status();
-  const auto program = import::FindReaderProgram();
-  if (!program.ok()) return program.status();
-  return import::ImportInChild(*program, bytes, limits);
+  ASSIGN_OR_RETURN(const auto program, import::FindReaderProgram());
+  return import::ImportInChild(program, bytes, limits);
 }
 
 absl::StatusOr<Model> ImportModelFile(const std::filesystem::path& path) {
-  const absl::StatusOr<std::string> bytes = ReadModelFile(path);
-  if (!bytes.ok()) return bytes.status();
-  absl::StatusOr<Model> model = ImportModel(*bytes);
+  ASSIGN_OR_RETURN(const std::string bytes, ReadModelFile(path));
+  absl::StatusOr<Model> model = ImportModel(bytes);
   if (!model.ok()) return import::NamingPath(path, model.status());
   return model;
 }

@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "formats/import/common/content.h"
 #include "formats/import/common/glb.h"
 #include "formats/import/files.h"
@@ -62,9 +63,8 @@ class GltfPacker {
     json buffers = json::array({json::object()});
     for (const json& buffer : document_["buffers"]) {
       if (buffer.contains("uri")) {
-        const absl::StatusOr<std::string> content = ReadBuffer(buffer);
-        if (!content.ok()) return content.status();
-        places_.push_back({0, Append(*content)});
+        ASSIGN_OR_RETURN(const std::string content, ReadBuffer(buffer));
+        places_.push_back({0, Append(content)});
       } else if (places_.empty() && !own_chunk.empty()) {
         places_.push_back({0, Append(own_chunk)});
       } else {  // Meshopt's fallback buffer, which has a length but no content.
@@ -165,15 +165,12 @@ class GltfPacker {
 };
 
 absl::StatusOr<std::string> SelfContained(std::string bytes, const std::filesystem::path& folder) {
-  const absl::StatusOr<Format> format = DetectFormat(bytes);
-  if (!format.ok()) return format.status();
-  if (*format != Format::kGlb && *format != Format::kGltf) return bytes;
-  const absl::StatusOr<GltfChunks> chunks = SplitGltf(bytes);
-  if (!chunks.ok()) return chunks.status();
-  absl::StatusOr<json> document = ParseGltfJson(chunks->json);
-  if (!document.ok()) return document.status();
-  if (!AnyRefersToFile(*document, "buffers") && !AnyRefersToFile(*document, "images")) return bytes;
-  return PackGltf(*std::move(document), chunks->binary, folder);
+  ASSIGN_OR_RETURN(const Format format, DetectFormat(bytes));
+  if (format != Format::kGlb && format != Format::kGltf) return bytes;
+  ASSIGN_OR_RETURN(const GltfChunks chunks, SplitGltf(bytes));
+  ASSIGN_OR_RETURN(json document, ParseGltfJson(chunks.json));
+  if (!AnyRefersToFile(document, "buffers") && !AnyRefersToFile(document, "images")) return bytes;
+  return PackGltf(std::move(document), chunks.binary, folder);
 }
 
 }  // namespace

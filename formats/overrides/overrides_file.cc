@@ -13,6 +13,8 @@
 #include <pugixml.hpp>
 #include <vector>
 
+#include "base/status_macros.h"
+
 namespace sinew {
 namespace {
 
@@ -74,12 +76,11 @@ absl::Status ReadXmlAxis(const pugi::xml_node& element, RigOptions& options) {
   if (std::string_view(element.name()) != "Axis") {
     return Misread("<BoneAxisMap> holds <Axis> elements, not <", element.name(), ">");
   }
-  const absl::StatusOr<Bone> bone = ParseBone(element.attribute("bone").value());
-  if (!bone.ok()) return bone.status();
+  ASSIGN_OR_RETURN(const Bone bone, ParseBone(element.attribute("bone").value()));
   for (const pugi::xml_attribute& attribute : element.attributes()) {
     if (std::string_view(attribute.name()) == "bone") continue;
-    absl::Status read = ReadAxisEntry(*bone, attribute.name(), attribute.value(), options);
-    if (!read.ok()) return read;
+    absl::Status read = ReadAxisEntry(bone, attribute.name(), attribute.value(), options);
+    RETURN_IF_FAILED(read);
   }
   return absl::OkStatus();
 }
@@ -97,7 +98,7 @@ absl::Status ReadXml(const std::string& text, RigOptions& options) {
     return Misread("the root element is <", root.name(), ">, not <BoneAxisMap>");
   }
   for (const pugi::xml_node& element : root.children()) {
-    if (absl::Status read = ReadXmlAxis(element, options); !read.ok()) return read;
+    RETURN_IF_FAILED(ReadXmlAxis(element, options));
   }
   return absl::OkStatus();
 }
@@ -114,7 +115,7 @@ absl::Status ReadJsonAxes(Bone bone, const Json& entries, RigOptions& options) {
     return Misread("the axes of ", std::string(BoneName(bone)), " are not an object");
   for (const auto& [key, value] : entries.items()) {
     const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
-    if (absl::Status read = ReadAxisEntry(bone, key, text, options); !read.ok()) return read;
+    RETURN_IF_FAILED(ReadAxisEntry(bone, key, text, options));
   }
   return absl::OkStatus();
 }
@@ -137,11 +138,10 @@ absl::Status ReadJson(const std::string& text, RigOptions& options) {
     if (!members.is_object())
       return Misread("'", key, "' is not an object with a member for each bone");
     for (const auto& [name, value] : members.items()) {
-      const absl::StatusOr<Bone> bone = ParseBone(name);
-      if (!bone.ok()) return bone.status();
-      absl::Status read = key == "bones" ? ReadJsonBone(*bone, value, options)
-                                         : ReadJsonAxes(*bone, value, options);
-      if (!read.ok()) return read;
+      ASSIGN_OR_RETURN(const Bone bone, ParseBone(name));
+      absl::Status read =
+          key == "bones" ? ReadJsonBone(bone, value, options) : ReadJsonAxes(bone, value, options);
+      RETURN_IF_FAILED(read);
     }
   }
   return absl::OkStatus();

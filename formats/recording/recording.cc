@@ -5,6 +5,8 @@
 
 #include <string_view>
 
+#include "base/status_macros.h"
+
 namespace sinew {
 namespace {
 
@@ -18,9 +20,8 @@ absl::Status FaultAt(const std::string& place, const absl::Status& fault) {
 }  // namespace
 
 absl::StatusOr<RecordingReader> RecordingReader::Open(const std::string& path) {
-  auto lines = LineReader::Open(path);
-  if (!lines.ok()) return lines.status();
-  return RecordingReader(*std::move(lines));
+  ASSIGN_OR_RETURN(auto lines, LineReader::Open(path));
+  return RecordingReader(std::move(lines));
 }
 
 absl::StatusOr<bool> RecordingReader::NextFilledLine(std::string& line) {
@@ -69,9 +70,8 @@ std::vector<std::string> RecordingReader::warnings() const {
 }
 
 absl::StatusOr<RecordingWriter> RecordingWriter::Create(const std::string& path) {
-  auto file = OutputFile::Create(path);
-  if (!file.ok()) return file.status();
-  return RecordingWriter(*std::move(file));
+  ASSIGN_OR_RETURN(auto file, OutputFile::Create(path));
+  return RecordingWriter(std::move(file));
 }
 
 absl::Status RecordingWriter::Write(const google::protobuf::Message& message) {
@@ -82,9 +82,8 @@ absl::Status RecordingWriter::Write(const google::protobuf::Message& message) {
 }
 
 absl::Status ReadJsonFile(const std::string& path, google::protobuf::Message& message) {
-  absl::StatusOr<std::string> text = ReadTextFile(path);
-  if (!text.ok()) return text.status();
-  const absl::Status parsed = FromJson(*std::move(text), message);
+  ASSIGN_OR_RETURN(std::string text, ReadTextFile(path));
+  const absl::Status parsed = FromJson(std::move(text), message);
   return parsed.ok() ? parsed : FaultAt(path, parsed);
 }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/status_macros.h"
 #include "proto/convert/convert_pose.h"
 #include "sinew/convert_avatar.h"
 #include "sinew/convert_geometry.h"
@@ -12,10 +13,9 @@ namespace sinew {
 AvatarDriver::AvatarDriver(std::shared_ptr<const Rig> rig) : solver_(std::move(rig)) { Rest(); }
 
 absl::Status AvatarDriver::Configure(const v1::Avatar& avatar) {
-  const absl::StatusOr<AvatarConfig> config = ConfigFromProto(avatar);
-  if (!config.ok()) return config.status();
-  absl::Status status = solver_.Configure(*config);
-  if (!status.ok()) return status;
+  ASSIGN_OR_RETURN(const AvatarConfig config, ConfigFromProto(avatar));
+  absl::Status status = solver_.Configure(config);
+  RETURN_IF_FAILED(status);
   avatar_expressions_ = avatar.game().expressions();
   // A frame that is written before the next solve must agree with the new layout.
   solver_.PlaceItems(pose_);

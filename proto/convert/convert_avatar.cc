@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/status_macros.h"
 #include "sinew/convert_equipment.h"
 #include "sinew/convert_geometry.h"
 #include "sinew/convert_tracking.h"
@@ -81,10 +82,9 @@ absl::StatusOr<AvatarConfig> ConfigFromProto(const v1::Avatar& avatar) {
   AvatarConfig config;
   config.settings = ReadSettings(avatar.settings());
   absl::Status status = ReadCalibration(avatar.calibration(), config.calibration);
-  if (!status.ok()) return status;
-  absl::StatusOr<Equipment> equipment = FromProto(avatar.equipment());
-  if (!equipment.ok()) return equipment.status();
-  config.equipment = *std::move(equipment);
+  RETURN_IF_FAILED(status);
+  ASSIGN_OR_RETURN(Equipment equipment, FromProto(avatar.equipment()));
+  config.equipment = std::move(equipment);
   if (!FromProto(avatar.game(), config.game)) {
     return absl::InvalidArgumentError(
         "game: a base pose holds 220 numbers, a grasp has at most 4 surfaces, and there may be "
@@ -92,7 +92,7 @@ absl::StatusOr<AvatarConfig> ConfigFromProto(const v1::Avatar& avatar) {
   }
   if (avatar.has_origin()) config.game.origin = FromProto(avatar.origin());
   status = Validate(config);
-  if (!status.ok()) return status;
+  RETURN_IF_FAILED(status);
   return config;
 }
 

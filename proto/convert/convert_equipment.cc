@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/status_macros.h"
 #include "sinew/convert_geometry.h"
 
 namespace sinew {
@@ -60,10 +61,9 @@ void WriteEquipped(const EquippedItem& held, v1::EquippedItem& message) {
 
 template <typename Change>
 absl::Status ChangeEquipment(v1::Equipment& message, const Change& change) {
-  absl::StatusOr<Equipment> equipment = FromProto(message);
-  if (!equipment.ok()) return equipment.status();
-  absl::Status status = change(*equipment);
-  if (status.ok()) ToProto(*equipment, message);
+  ASSIGN_OR_RETURN(Equipment equipment, FromProto(message));
+  absl::Status status = change(equipment);
+  if (status.ok()) ToProto(equipment, message);
   return status;
 }
 
@@ -71,7 +71,7 @@ absl::Status ChangeEquipment(v1::Equipment& message, const Change& change) {
 
 absl::StatusOr<Item> FromProto(const v1::Item& message) {
   Item item = ReadItem(message);
-  if (absl::Status status = Validate(item); !status.ok()) return status;
+  RETURN_IF_FAILED(Validate(item));
   return item;
 }
 
@@ -92,11 +92,10 @@ absl::StatusOr<Equipment> FromProto(const v1::Equipment& message) {
     equipment.sockets.push_back({socket.name(), *bone, FromProto(socket.bone_from_socket())});
   }
   for (const v1::BodyCapsule& given : message.capsules()) {
-    const absl::StatusOr<BodyCapsule> capsule = FromProto(given);
-    if (!capsule.ok()) return capsule.status();
-    equipment.capsules.push_back(*capsule);
+    ASSIGN_OR_RETURN(const BodyCapsule capsule, FromProto(given));
+    equipment.capsules.push_back(capsule);
   }
-  if (absl::Status status = Validate(equipment); !status.ok()) return status;
+  RETURN_IF_FAILED(Validate(equipment));
   return equipment;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/status_macros.h"
 #include "sinew/convert_equipment.h"
 #include "sinew/convert_geometry.h"
 
@@ -38,14 +39,13 @@ absl::StatusOr<Bone> ReadBone(const std::string& name) {
 }
 
 absl::Status ReadAxis(const v1::BoneAxis& message, RigOptions& options) {
-  const absl::StatusOr<Bone> bone = ReadBone(message.bone());
-  if (!bone.ok()) return bone.status();
+  ASSIGN_OR_RETURN(const Bone bone, ReadBone(message.bone()));
   const std::optional<Role> role = RoleFromName(message.role());
   if (!role) {
     return absl::InvalidArgumentError("'" + message.role() +
                                       "' is none of the roles turn, bend, forward, side and twist");
   }
-  RoleAxisOverride& entry = options.axis_overrides[*bone][*role];
+  RoleAxisOverride& entry = options.axis_overrides[bone][*role];
   if (message.has_axis()) entry.axis = FromProto(message.axis());
   if (message.has_rest()) entry.rest = message.rest();
   return absl::OkStatus();
@@ -66,12 +66,11 @@ void WriteAxes(const Rig& rig, Bone bone, v1::Rig& message) {
 absl::StatusOr<RigOptions> RigOptionsFromProto(const v1::RigOverrides& overrides) {
   RigOptions options;
   for (const v1::BoneMapping& mapping : overrides.bones()) {
-    const absl::StatusOr<Bone> bone = ReadBone(mapping.bone());
-    if (!bone.ok()) return bone.status();
-    options.bone_overrides[*bone] = mapping.node();
+    ASSIGN_OR_RETURN(const Bone bone, ReadBone(mapping.bone()));
+    options.bone_overrides[bone] = mapping.node();
   }
   for (const v1::BoneAxis& axis : overrides.axes()) {
-    if (absl::Status status = ReadAxis(axis, options); !status.ok()) return status;
+    RETURN_IF_FAILED(ReadAxis(axis, options));
   }
   if (overrides.has_min_limb_length()) options.min_limb_length = overrides.min_limb_length();
   options.map_by_structure = !overrides.disable_structure();
@@ -85,14 +84,12 @@ absl::StatusOr<Model> ModelFromProto(const v1::Skeleton& skeleton) {
     return absl::InvalidArgumentError("the skeleton's metres_per_unit is not a positive number");
   }
   for (int i = 0; i < skeleton.nodes_size(); ++i) {
-    absl::StatusOr<Node> node = ReadNode(skeleton.nodes(i), i);
-    if (!node.ok()) return node.status();
-    model.nodes.push_back(*std::move(node));
+    ASSIGN_OR_RETURN(Node node, ReadNode(skeleton.nodes(i), i));
+    model.nodes.push_back(std::move(node));
   }
   for (const v1::BodyCapsule& given : skeleton.capsules()) {
-    const absl::StatusOr<BodyCapsule> capsule = FromProto(given);
-    if (!capsule.ok()) return capsule.status();
-    model.capsules.push_back(*capsule);
+    ASSIGN_OR_RETURN(const BodyCapsule capsule, FromProto(given));
+    model.capsules.push_back(capsule);
   }
   return model;
 }

@@ -11,6 +11,8 @@
 #include <array>
 #include <vector>
 
+#include "base/status_macros.h"
+
 namespace sinew {
 namespace {
 
@@ -58,7 +60,7 @@ absl::StatusOr<std::string> ParseRoomName(std::string_view name) {
     return absl::InvalidArgumentError(Excerpt(name) + " is not of the form rooms/{room}");
   }
   name.remove_prefix(kPrefix.size());
-  if (absl::Status status = CheckIdOrEvery("room", name); !status.ok()) return status;
+  RETURN_IF_FAILED(CheckIdOrEvery("room", name));
   return std::string(name);
 }
 
@@ -68,8 +70,8 @@ absl::StatusOr<AvatarPath> ParseAvatarName(std::string_view name) {
     return absl::InvalidArgumentError(Excerpt(name) +
                                       " is not of the form rooms/{room}/avatars/{avatar}");
   }
-  if (absl::Status status = CheckId("room", parts[1]); !status.ok()) return status;
-  if (absl::Status status = CheckIdOrEvery("avatar", parts[3]); !status.ok()) return status;
+  RETURN_IF_FAILED(CheckId("room", parts[1]));
+  RETURN_IF_FAILED(CheckIdOrEvery("avatar", parts[3]));
   return AvatarPath{parts[1], parts[3]};
 }
 

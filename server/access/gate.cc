@@ -19,13 +19,12 @@ absl::Status ShuttingDown() { return absl::UnavailableError("the daemon is shutt
 absl::StatusOr<std::set<std::string>> ReadDenyList(const std::string& path) {
   std::set<std::string> denied;
   if (path.empty()) return denied;
-  const absl::StatusOr<std::string> text = ReadSmallFile("deny list", path);
-  RETURN_IF_FAILED(text);
-  if (text->find('\0') != std::string::npos) {
+  ASSIGN_OR_RETURN(const std::string text, ReadSmallFile("deny list", path));
+  if (text.find('\0') != std::string::npos) {
     return absl::InvalidArgumentError("the deny list " + path + " is not UTF-8 text");
   }
   for (absl::string_view line :
-       absl::StrSplit(absl::StripPrefix(*text, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"))) {
+       absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"))) {
     line = absl::StripAsciiWhitespace(line);
     if (line.empty() || line.front() == '#') continue;
     // What follows " #" is a comment, unless it is part of a name; both readings are denied.
@@ -37,9 +36,8 @@ absl::StatusOr<std::set<std::string>> ReadDenyList(const std::string& path) {
 }
 
 absl::StatusOr<TokenKey> ReadTokenKey(const std::string& path) {
-  const absl::StatusOr<std::string> content = ReadSmallFile("token key", path);
-  RETURN_IF_FAILED(content);
-  absl::StatusOr<TokenKey> key = TokenKey::Parse(*content);
+  ASSIGN_OR_RETURN(const std::string content, ReadSmallFile("token key", path));
+  absl::StatusOr<TokenKey> key = TokenKey::Parse(content);
   if (!key.ok())
     return absl::InvalidArgumentError(path + ": " + std::string(key.status().message()));
   if (key->algorithm != "HS256" && absl::StrContains(key->material, "PRIVATE KEY")) {
@@ -56,24 +54,21 @@ absl::StatusOr<Caller> Gate::Policy::Identify(const std::string& authorization) 
   if (!absl::StartsWithIgnoreCase(authorization, kScheme)) {
     return absl::UnauthenticatedError("this daemon asks for a bearer token");
   }
-  absl::StatusOr<Claims> claims = VerifyToken(authorization.substr(kScheme.size()), keys);
-  RETURN_IF_FAILED(claims);
-  if (denied.contains(claims->user) || denied.contains(claims->id)) {
+  ASSIGN_OR_RETURN(Claims claims, VerifyToken(authorization.substr(kScheme.size()), keys));
+  if (denied.contains(claims.user) || denied.contains(claims.id)) {
     return absl::UnauthenticatedError("the token or its user is on the deny list");
   }
-  return Caller(*std::move(claims));
+  return Caller(std::move(claims));
 }
 
 absl::Status Gate::Load() {
   const auto policy = std::make_shared<Policy>();
   for (const std::string& path : files_.keys) {
-    absl::StatusOr<TokenKey> key = ReadTokenKey(path);
-    RETURN_IF_FAILED(key);
-    policy->keys.push_back(*std::move(key));
+    ASSIGN_OR_RETURN(TokenKey key, ReadTokenKey(path));
+    policy->keys.push_back(std::move(key));
   }
-  absl::StatusOr<std::set<std::string>> denied = ReadDenyList(files_.deny_list);
-  RETURN_IF_FAILED(denied);
-  policy->denied = *std::move(denied);
+  ASSIGN_OR_RETURN(std::set<std::string> denied, ReadDenyList(files_.deny_list));
+  policy->denied = std::move(denied);
   {
     const std::scoped_lock lock(mutex_);
     policy_ = policy;
@@ -88,9 +83,8 @@ absl::Status Gate::Load() {
 absl::StatusOr<AdmissionPtr> Gate::Admit(const std::shared_ptr<Call>& call,
                                          const std::string& authorization, const Rule& rule) {
   const std::shared_ptr<const Policy> policy = CurrentPolicy();
-  absl::StatusOr<Caller> caller = policy->Identify(authorization);
-  RETURN_IF_FAILED(caller);
-  if (std::ranges::none_of(rule.any_of, [&](Scope scope) { return caller->Has(scope); })) {
+  ASSIGN_OR_RETURN(Caller caller, policy->Identify(authorization));
+  if (std::ranges::none_of(rule.any_of, [&](Scope scope) { return caller.Has(scope); })) {
     return absl::PermissionDeniedError("the token lacks the scope '" +
                                        ScopeName(rule.any_of.front()) + "'");
   }
@@ -99,10 +93,10 @@ absl::StatusOr<AdmissionPtr> Gate::Admit(const std::shared_ptr<Call>& call,
     lock.unlock();
     return Admit(call, authorization, rule);
   }
-  RETURN_IF_FAILED(CheckSpace(*caller));
-  ++calls_by_user_[caller->user()];
+  RETURN_IF_FAILED(CheckSpace(caller));
+  ++calls_by_user_[caller.user()];
   const auto entry =
-      entries_.insert(entries_.end(), {{call, *std::move(caller)}, authorization, rule.is_endless});
+      entries_.insert(entries_.end(), {{call, std::move(caller)}, authorization, rule.is_endless});
   return AdmissionPtr(&entry->admission,
                       [this, entry](const Admission* /*admission*/) { Leave(entry); });
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "server/common/log.h"
 #include "server/control/pages.h"
 #include "server/streams/room.h"
@@ -19,11 +20,10 @@ constexpr std::uint64_t kMaxRevision = std::uint64_t{1} << 62U;
 
 // Returns the room's id.
 absl::StatusOr<std::string> CheckAvatarName(const Caller& caller, const std::string& name) {
-  const absl::StatusOr<AvatarPath> path = ParseAvatarName(name);
-  RETURN_IF_FAILED(path);
-  RETURN_IF_FAILED(CheckId("avatar", path->avatar));
-  RETURN_IF_FAILED(caller.CheckRoom(path->room));
-  return path->room;
+  ASSIGN_OR_RETURN(const AvatarPath path, ParseAvatarName(name));
+  RETURN_IF_FAILED(CheckId("avatar", path.avatar));
+  RETURN_IF_FAILED(caller.CheckRoom(path.room));
+  return path.room;
 }
 
 bool IsFixed(const std::string& path) {
@@ -65,11 +65,10 @@ bool DiffersOnlyInGameState(v1::Avatar a, v1::Avatar b) {
 }  // namespace
 
 absl::Status AvatarRegistry::Load() {
-  const absl::StatusOr<std::vector<v1::Avatar>> stored =
-      store_.ReadAll<v1::Avatar>(Table::kAvatars);
-  RETURN_IF_FAILED(stored);
+  ASSIGN_OR_RETURN(const std::vector<v1::Avatar> stored,
+                   store_.ReadAll<v1::Avatar>(Table::kAvatars));
   const std::scoped_lock lock(mutex_);
-  for (const v1::Avatar& avatar : *stored) {
+  for (const v1::Avatar& avatar : stored) {
     const absl::StatusOr<AvatarPath> path = ParseAvatarName(avatar.name());
     if (!path.ok()) return store_.Damaged(std::string(path.status().message()));
     const absl::Status status = Install(avatar, std::nullopt);
@@ -85,10 +84,9 @@ absl::Status AvatarRegistry::Load() {
 
 absl::StatusOr<v1::Avatar> AvatarRegistry::Create(const Caller& caller,
                                                   const v1::CreateAvatarRequest& request) {
-  const absl::StatusOr<std::string> room = ParseRoomName(request.parent());
-  RETURN_IF_FAILED(room);
+  ASSIGN_OR_RETURN(const std::string room, ParseRoomName(request.parent()));
   v1::Avatar avatar = request.avatar();
-  avatar.set_name(AvatarName(*room, request.avatar_id()));
+  avatar.set_name(AvatarName(room, request.avatar_id()));
   avatar.set_revision(1);
   RETURN_IF_FAILED(CheckAvatarName(caller, avatar.name()));
   // Measuring a rig takes long, so it comes before the lock.
@@ -121,8 +119,7 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Declare(const Caller& caller, const v
 absl::StatusOr<v1::Avatar> AvatarRegistry::Update(const Caller& caller,
                                                   const v1::UpdateAvatarRequest& request) {
   const v1::Avatar& wanted = request.avatar();
-  const absl::StatusOr<google::protobuf::FieldMask> mask = MaskOf(request);
-  RETURN_IF_FAILED(mask);
+  ASSIGN_OR_RETURN(const google::protobuf::FieldMask mask, MaskOf(request));
   if (!wanted.rig().empty()) rigs_.Wear(wanted.rig()).IgnoreError();
   return Change(caller, wanted.name(), [&](v1::Avatar& avatar) {
     if (wanted.revision() != 0 && wanted.revision() != avatar.revision()) {
@@ -132,7 +129,7 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Update(const Caller& caller,
     FieldMaskUtil::MergeOptions options;
     options.set_replace_message_fields(true);
     options.set_replace_repeated_fields(true);
-    FieldMaskUtil::MergeMessageTo(wanted, *mask, options, &avatar);
+    FieldMaskUtil::MergeMessageTo(wanted, mask, options, &avatar);
     return absl::OkStatus();
   });
 }
@@ -140,9 +137,8 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Update(const Caller& caller,
 absl::StatusOr<v1::Avatar> AvatarRegistry::Change(const Caller& caller, const std::string& name,
                                                   const Edit& edit) {
   const std::scoped_lock lock(mutex_);
-  const absl::StatusOr<Entry*> entry = FindOwn(caller, name);
-  RETURN_IF_FAILED(entry);
-  v1::Avatar avatar = *(*entry)->record;
+  ASSIGN_OR_RETURN(const Entry* entry, FindOwn(caller, name));
+  v1::Avatar avatar = *entry->record;
   RETURN_IF_FAILED(edit(avatar));
   avatar.set_revision(avatar.revision() + 1);
   return Commit(caller, std::move(avatar));
@@ -150,20 +146,18 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Change(const Caller& caller, const st
 
 absl::StatusOr<v1::Avatar> AvatarRegistry::Get(const Caller& caller, const std::string& name) {
   const std::scoped_lock lock(mutex_);
-  const absl::StatusOr<Entry*> entry = Find(caller, name);
-  RETURN_IF_FAILED(entry);
-  return *(*entry)->record;
+  ASSIGN_OR_RETURN(const Entry* entry, Find(caller, name));
+  return *entry->record;
 }
 
 absl::StatusOr<v1::ListAvatarsResponse> AvatarRegistry::List(
     const Caller& caller, const v1::ListAvatarsRequest& request) {
-  const absl::StatusOr<std::string> room = ParseRoomName(request.parent());
-  RETURN_IF_FAILED(room);
-  if (*room != kEveryId) RETURN_IF_FAILED(caller.CheckRoom(*room));
+  ASSIGN_OR_RETURN(const std::string room, ParseRoomName(request.parent()));
+  if (room != kEveryId) RETURN_IF_FAILED(caller.CheckRoom(room));
   const std::scoped_lock lock(mutex_);
   v1::ListAvatarsResponse response;
   RETURN_IF_FAILED(FillPage(entries_, request, response, [&](const Entry& entry) {
-    const bool listed = *room == kEveryId ? caller.MayEnter(entry.room_id) : *room == entry.room_id;
+    const bool listed = room == kEveryId ? caller.MayEnter(entry.room_id) : room == entry.room_id;
     return listed ? (*response.add_avatars() = *entry.record).ByteSizeLong() : 0;
   }));
   return response;
@@ -171,10 +165,9 @@ absl::StatusOr<v1::ListAvatarsResponse> AvatarRegistry::List(
 
 absl::Status AvatarRegistry::Delete(const Caller& caller, const std::string& name) {
   const std::scoped_lock lock(mutex_);
-  const absl::StatusOr<Entry*> entry = FindOwn(caller, name);
-  RETURN_IF_FAILED(entry);
-  if (!(*entry)->record->temporary()) RETURN_IF_FAILED(store_.Remove(Table::kAvatars, name));
-  Room::Access(*(*entry)->room)->Remove(name);
+  ASSIGN_OR_RETURN(const Entry* entry, FindOwn(caller, name));
+  if (!entry->record->temporary()) RETURN_IF_FAILED(store_.Remove(Table::kAvatars, name));
+  Room::Access(*entry->room)->Remove(name);
   entries_.erase(name);
   LogInfo("deleted " + name);
   return absl::OkStatus();
@@ -196,9 +189,8 @@ void AvatarRegistry::Abandon(const std::string& name) {
 absl::StatusOr<std::shared_ptr<Room>> AvatarRegistry::RoomOf(const Caller& caller,
                                                              const std::string& name) {
   const std::scoped_lock lock(mutex_);
-  const absl::StatusOr<Entry*> entry = FindOwn(caller, name);
-  RETURN_IF_FAILED(entry);
-  return (*entry)->room;
+  ASSIGN_OR_RETURN(const Entry* entry, FindOwn(caller, name));
+  return entry->room;
 }
 
 std::set<std::string> AvatarRegistry::RigsWornInRoomsOf(const Caller& caller) {
@@ -259,10 +251,9 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Commit(const Caller& caller, v1::Avat
 
 absl::Status AvatarRegistry::Install(const v1::Avatar& avatar,
                                      std::optional<Durability> durability) {
-  absl::StatusOr<RigCatalog::Worn> rig = rigs_.Wear(avatar.rig());
-  RETURN_IF_FAILED(rig);
+  ASSIGN_OR_RETURN(RigCatalog::Worn rig, rigs_.Wear(avatar.rig()));
   AvatarChange change{std::make_shared<const v1::Avatar>(avatar),
-                      std::make_unique<AvatarDriver>((*rig)->rig)};
+                      std::make_unique<AvatarDriver>(rig->rig)};
   RETURN_IF_FAILED(change.driver->Configure(avatar));
   if (durability && !avatar.temporary()) {
     RETURN_IF_FAILED(
@@ -274,9 +265,9 @@ absl::Status AvatarRegistry::Install(const v1::Avatar& avatar,
     entry.room = rooms_.Open(entry.room_id);
   }
   change.changes_layout = entry.record && !SharesLayout(*entry.record, avatar);
-  if (entry.rig == *rig) change.driver.reset();
+  if (entry.rig == rig) change.driver.reset();
   entry.record = change.record;
-  entry.rig = *std::move(rig);
+  entry.rig = std::move(rig);
   Room::Access(*entry.room)->Put(std::move(change));
   return absl::OkStatus();
 }

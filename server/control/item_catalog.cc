@@ -1,5 +1,6 @@
 #include "server/control/item_catalog.h"
 
+#include "base/status_macros.h"
 #include "server/common/limits.h"
 #include "sinew/convert_equipment.h"
 #include "sinew/names.h"
@@ -29,9 +30,8 @@ ItemCatalog::ItemCatalog(Store& store) : store_(store) {
 }
 
 absl::Status ItemCatalog::Load() {
-  const absl::StatusOr<std::vector<v1::Item>> items = store_.ReadAll<v1::Item>(Table::kItems);
-  RETURN_IF_FAILED(items);
-  for (const v1::Item& item : *items) defined_[item.name()] = item;
+  ASSIGN_OR_RETURN(const std::vector<v1::Item> items, store_.ReadAll<v1::Item>(Table::kItems));
+  for (const v1::Item& item : items) defined_[item.name()] = item;
   return absl::OkStatus();
 }
 

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "server/common/log.h"
 #include "server/common/messages.h"
 #include "server/control/pages.h"
@@ -58,15 +59,12 @@ struct Measurement {
 absl::StatusOr<Measurement> Measure(const Upload& upload) {
   // A model is far larger than its rig, and the allocator would keep the difference.
   const absl::Cleanup trim = [] { malloc_trim(0); };
-  const absl::StatusOr<RigOptions> options = RigOptionsFromProto(upload.overrides);
-  RETURN_IF_FAILED(options);
+  ASSIGN_OR_RETURN(const RigOptions options, RigOptionsFromProto(upload.overrides));
   const ImportLimits limits{.max_bytes = upload.content.size()};  // The upload has checked that.
-  const absl::StatusOr<Model> model = upload.is_skeleton ? ReadSkeleton(upload.content, limits)
-                                                         : ImportModel(upload.content, limits);
-  RETURN_IF_FAILED(model);
-  absl::StatusOr<std::shared_ptr<const Rig>> rig = Rig::Create(*model, *options);
-  RETURN_IF_FAILED(rig);
-  return Measurement{*std::move(rig), model->format};
+  ASSIGN_OR_RETURN(const Model model, upload.is_skeleton ? ReadSkeleton(upload.content, limits)
+                                                         : ImportModel(upload.content, limits));
+  ASSIGN_OR_RETURN(std::shared_ptr<const Rig> rig, Rig::Create(model, options));
+  return Measurement{std::move(rig), model.format};
 }
 
 absl::Status NoSuchRig(const std::string& name) {
@@ -87,9 +85,8 @@ v1::Rig Summarise(const Upload& upload, const std::string& owner) {
 }  // namespace
 
 absl::Status RigCatalog::Load() {
-  const absl::StatusOr<std::vector<v1::Rig>> summaries = store_.ReadAll<v1::Rig>(Table::kRigs);
-  RETURN_IF_FAILED(summaries);
-  for (const v1::Rig& summary : *summaries) {
+  ASSIGN_OR_RETURN(const std::vector<v1::Rig> summaries, store_.ReadAll<v1::Rig>(Table::kRigs));
+  for (const v1::Rig& summary : summaries) {
     entries_[summary.name()] = std::make_shared<Entry>(summary);
   }
   return absl::OkStatus();
@@ -101,10 +98,9 @@ absl::StatusOr<v1::Rig> RigCatalog::Register(const Caller& caller, const Upload&
   absl::StatusOr<bool> known = HasOrCanTake(caller, name);
   RETURN_IF_FAILED(known);
   if (*known) return Get(name);
-  const absl::StatusOr<Measurement> measured = Measure(upload);
-  RETURN_IF_FAILED(measured);
-  entry->rig = measured->rig;
-  entry->summary.set_format(measured->format);
+  ASSIGN_OR_RETURN(const Measurement measured, Measure(upload));
+  entry->rig = measured.rig;
+  entry->summary.set_format(measured.format);
   entry->summary.set_metres_per_unit(entry->rig->metres_per_unit());
   entry->summary.set_eye_height(entry->rig->eye_height());
 
@@ -125,12 +121,10 @@ absl::StatusOr<v1::Rig> RigCatalog::LookUp(const v1::LookUpRigRequest& request) 
 }
 
 absl::StatusOr<v1::Rig> RigCatalog::Get(const std::string& name) {
-  const absl::StatusOr<std::shared_ptr<Entry>> entry = Find(name);
-  RETURN_IF_FAILED(entry);
-  const absl::StatusOr<std::shared_ptr<const Rig>> rig = Measured(**entry);
-  RETURN_IF_FAILED(rig);
-  v1::Rig message = (*entry)->summary;
-  ToProto(**rig, message);
+  ASSIGN_OR_RETURN(const std::shared_ptr<Entry> entry, Find(name));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Rig> rig, Measured(*entry));
+  v1::Rig message = entry->summary;
+  ToProto(*rig, message);
   return message;
 }
 
@@ -145,14 +139,13 @@ absl::StatusOr<v1::ListRigsResponse> RigCatalog::List(
 }
 
 absl::Status RigCatalog::Delete(const Caller& caller, const std::string& name) {
-  const absl::StatusOr<std::shared_ptr<Entry>> entry = Find(name);
-  RETURN_IF_FAILED(entry);
-  if (!caller.RulesEveryRoom() && (*entry)->summary.owner() != caller.user()) {
+  ASSIGN_OR_RETURN(const std::shared_ptr<Entry> entry, Find(name));
+  if (!caller.RulesEveryRoom() && entry->summary.owner() != caller.user()) {
     return absl::PermissionDeniedError(name + " has another owner");
   }
   const std::scoped_lock lock(mutex_);
-  if (!Holds(*entry)) return NoSuchRig(name);
-  if (!(*entry)->worn.expired()) {
+  if (!Holds(entry)) return NoSuchRig(name);
+  if (!entry->worn.expired()) {
     return absl::FailedPreconditionError(name + " is in use by an avatar");
   }
   RETURN_IF_FAILED(store_.RemoveRig(name));
@@ -162,20 +155,18 @@ absl::Status RigCatalog::Delete(const Caller& caller, const std::string& name) {
 }
 
 absl::StatusOr<v1::Rig> RigCatalog::Summary(const std::string& name) {
-  const absl::StatusOr<std::shared_ptr<Entry>> entry = Find(name);
-  RETURN_IF_FAILED(entry);
-  return (*entry)->summary;
+  ASSIGN_OR_RETURN(const std::shared_ptr<Entry> entry, Find(name));
+  return entry->summary;
 }
 
 absl::StatusOr<RigCatalog::Worn> RigCatalog::Wear(const std::string& name) {
-  const absl::StatusOr<std::shared_ptr<Entry>> entry = Find(name);
-  RETURN_IF_FAILED(entry);
-  absl::StatusOr<std::shared_ptr<const Rig>> rig = Measured(**entry);
+  ASSIGN_OR_RETURN(const std::shared_ptr<Entry> entry, Find(name));
+  absl::StatusOr<std::shared_ptr<const Rig>> rig = Measured(*entry);
   const std::scoped_lock lock(mutex_);
-  if (!Holds(*entry)) return NoSuchRig(name);
+  if (!Holds(entry)) return NoSuchRig(name);
   RETURN_IF_FAILED(rig);
-  Worn worn = (*entry)->worn.lock();
-  if (!worn) (*entry)->worn = worn = std::make_shared<const InUse>(*std::move(rig));
+  Worn worn = entry->worn.lock();
+  if (!worn) entry->worn = worn = std::make_shared<const InUse>(*std::move(rig));
   return worn;
 }
 
@@ -216,17 +207,15 @@ absl::StatusOr<std::shared_ptr<const Rig>> RigCatalog::Measured(Entry& entry) {
   const v1::Rig& summary = entry.summary;
   Upload upload{.overrides = summary.overrides(), .is_skeleton = summary.format().empty()};
   for (std::int64_t part = 0; upload.content.size() < summary.size_bytes(); ++part) {
-    const absl::StatusOr<std::string> bytes = store_.ReadRigPart(summary.name(), part);
-    RETURN_IF_FAILED(bytes);
-    if (bytes->empty()) break;
-    upload.content += *bytes;
+    ASSIGN_OR_RETURN(const std::string bytes, store_.ReadRigPart(summary.name(), part));
+    if (bytes.empty()) break;
+    upload.content += bytes;
   }
   if (Sha256Hex(upload.content) != summary.content_sha256()) {
     return store_.Damaged("the model of " + summary.name() + " does not match its hash");
   }
-  const absl::StatusOr<Measurement> measured = Measure(upload);
-  RETURN_IF_FAILED(measured);
-  return entry.rig = measured->rig;
+  ASSIGN_OR_RETURN(const Measurement measured, Measure(upload));
+  return entry.rig = measured.rig;
 }
 
 }  // namespace sinew::server

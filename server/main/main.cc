@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "server/common/log.h"
 #include "server/main/options.h"
 #include "server/service/health.h"
@@ -82,17 +83,15 @@ class Sinewd final : public Command {
     RETURN_IF_FAILED(options_.Complete());
     PrepareProcess();
     if (options_.quiet) SetLogLevel(LogLevel::kWarning);
-    const absl::StatusOr<TransportOptions> transport_options = options_.ForTransport();
-    RETURN_IF_FAILED(transport_options);
+    ASSIGN_OR_RETURN(const TransportOptions transport_options, options_.ForTransport());
     Gate gate(options_.access, options_.limits);
     RETURN_IF_FAILED(gate.Load());
     RETURN_IF_FAILED(ClaimSockets());
-    const absl::StatusOr<std::unique_ptr<Store>> store = Store::Open(options_.state_dir);
-    RETURN_IF_FAILED(store);
+    ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(options_.state_dir));
 
-    const std::unique_ptr<Transport> transport = Transport::Create(*transport_options);
+    const std::unique_ptr<Transport> transport = Transport::Create(transport_options);
     Rooms rooms(transport->loops(), ToNs(options_.tracking_timeout_s));
-    Daemon daemon{options_.limits, gate, **store, rooms};
+    Daemon daemon{options_.limits, gate, *store, rooms};
     Health health;
     const absl::Cleanup stop = [&] {
       gate.Close();
@@ -109,9 +108,8 @@ class Sinewd final : public Command {
  private:
   absl::Status ClaimSockets() {
     for (const std::string& address : options_.listen) {
-      absl::StatusOr<std::unique_ptr<SocketClaim>> claim = SocketClaim::Take(address);
-      RETURN_IF_FAILED(claim);
-      if (*claim) sockets_.push_back(*std::move(claim));
+      ASSIGN_OR_RETURN(std::unique_ptr<SocketClaim> claim, SocketClaim::Take(address));
+      if (claim) sockets_.push_back(std::move(claim));
     }
     return absl::OkStatus();
   }
@@ -123,12 +121,11 @@ class Sinewd final : public Command {
       RETURN_IF_FAILED(metrics);
       LogInfo("metrics on port " + std::to_string((*metrics)->port()));
     }
-    const auto addresses = transport.Start(AllMethods(daemon, health));
-    RETURN_IF_FAILED(addresses);
+    ASSIGN_OR_RETURN(const auto addresses, transport.Start(AllMethods(daemon, health)));
     for (const auto& socket : sockets_) {
       RETURN_IF_FAILED(socket->SetMode(std::stoi(options_.socket_mode, nullptr, 8)));
     }
-    for (const std::string& address : *addresses) LogInfo("listening on " + address);
+    for (const std::string& address : addresses) LogInfo("listening on " + address);
     sd_notify(0, "READY=1");
 
     while (!AttendToSignals(daemon.gate, kSecondNs)) {

@@ -121,9 +121,8 @@ absl::Status Options::Complete() {
   if (listen.empty()) listen.emplace_back(kDefaultAddress);
   if (loops == 0) loops = DefaultLoops();
   if (state_dir.empty()) {
-    const absl::StatusOr<std::string> folder = DefaultStateDir();
-    RETURN_IF_FAILED(folder);
-    state_dir = *folder;
+    ASSIGN_OR_RETURN(const std::string folder, DefaultStateDir());
+    state_dir = folder;
   }
   if (tls_certificate.empty() != tls_key.empty()) {
     return UsageError("--tls-cert and --tls-key go together");
@@ -149,12 +148,11 @@ absl::StatusOr<TransportOptions> Options::ForTransport() const {
         std::tuple("TLS key", &tls_key, &tls.private_key),
         std::tuple("client authority", &tls_client_authority, &tls.client_authority)}) {
     if (path->empty()) continue;
-    const absl::StatusOr<std::string> read = ReadSmallFile(what, *path);
-    RETURN_IF_FAILED(read);
-    if (read->find("-----BEGIN") == std::string::npos) {
+    ASSIGN_OR_RETURN(const std::string read, ReadSmallFile(what, *path));
+    if (read.find("-----BEGIN") == std::string::npos) {
       return absl::InvalidArgumentError(std::string("the ") + what + " " + *path + " is not PEM");
     }
-    *content = *read;
+    *content = read;
   }
   return transport;
 }

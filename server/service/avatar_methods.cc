@@ -1,6 +1,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "server/service/methods.h"
 #include "server/streams/room.h"
 #include "server/streams/stream_calls.h"
@@ -11,20 +12,18 @@ namespace {
 absl::Status PlayAction(AvatarRegistry& avatars, const Caller& caller,
                         const v1::PlayActionRequest& request) {
   constexpr float kMaxSeconds = 1e6;
-  const absl::StatusOr<std::shared_ptr<Room>> found = avatars.RoomOf(caller, request.name());
-  RETURN_IF_FAILED(found);
+  ASSIGN_OR_RETURN(const std::shared_ptr<Room> found, avatars.RoomOf(caller, request.name()));
   const float seconds = request.duration_seconds();
   if (std::isnan(seconds) || seconds < 0 || seconds > kMaxSeconds) {
     return absl::InvalidArgumentError("duration_seconds is not between 0 and 1,000,000");
   }
   std::optional<Performance> performance;
   if (!request.action().empty()) {
-    const absl::StatusOr<Action> action = FindAction(request.action());
-    RETURN_IF_FAILED(action);
-    performance = {.action = *action, .start_ns = MonotonicNs()};
+    ASSIGN_OR_RETURN(const Action action, FindAction(request.action()));
+    performance = {.action = action, .start_ns = MonotonicNs()};
     if (seconds > 0) performance->end_ns = performance->start_ns + ToNs(seconds);
   }
-  const Room::Access room(**found);
+  const Room::Access room(*found);
   LiveAvatar* avatar = room->Find(request.name());
   if (!avatar) return absl::NotFoundError("there is no avatar " + request.name());
   avatar->Perform(performance);

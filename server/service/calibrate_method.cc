@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "server/service/methods.h"
 #include "server/streams/room.h"
 #include "sinew/calibrate.h"
@@ -86,9 +87,8 @@ class CalibrateCall final : public OneRequestCall,
     if (std::isnan(countdown) || countdown < 0 || countdown > kMaxCountdownSeconds) {
       return absl::InvalidArgumentError("countdown_seconds is not between 0 and 600");
     }
-    const auto found = daemon_.avatars.RoomOf(caller(), request_.name());
-    RETURN_IF_FAILED(found);
-    room_ = *found;
+    ASSIGN_OR_RETURN(const auto found, daemon_.avatars.RoomOf(caller(), request_.name()));
+    room_ = found;
     const Room::Access room(*room_);
     start_ns_ = MonotonicNs() + ToNs(countdown);
     if (LiveAvatar* avatar = room->Find(request_.name())) avatar->Observe(weak_from_this());
@@ -115,14 +115,11 @@ class CalibrateCall final : public OneRequestCall,
   }
 
   absl::Status ApplyCapture(v1::Avatar& avatar) const {
-    const absl::StatusOr<RigCatalog::Worn> rig = daemon_.rigs.Wear(avatar.rig());
-    RETURN_IF_FAILED(rig);
-    const absl::StatusOr<AvatarConfig> config = ConfigFromProto(avatar);
-    RETURN_IF_FAILED(config);
-    const absl::StatusOr<Calibration> calibration =
-        CalibrateFromTPose(frames_, *(*rig)->rig, *config, TypedSizesOf(request_));
-    RETURN_IF_FAILED(calibration);
-    ToProto(*calibration, *avatar.mutable_calibration());
+    ASSIGN_OR_RETURN(const RigCatalog::Worn rig, daemon_.rigs.Wear(avatar.rig()));
+    ASSIGN_OR_RETURN(const AvatarConfig config, ConfigFromProto(avatar));
+    ASSIGN_OR_RETURN(const Calibration calibration,
+                     CalibrateFromTPose(frames_, *rig->rig, config, TypedSizesOf(request_)));
+    ToProto(calibration, *avatar.mutable_calibration());
     return absl::OkStatus();
   }
 

@@ -1,3 +1,4 @@
+#include "base/status_macros.h"
 #include "server/service/methods.h"
 #include "sinew/convert_equipment.h"
 
@@ -8,9 +9,8 @@ absl::StatusOr<v1::Avatar> EquipAvatar(Daemon& daemon, const Caller& caller,
                                        v1::EquipRequest request) {
   return daemon.avatars.Change(caller, request.avatar(), [&](v1::Avatar& avatar) {
     if (NeedsDefinition(request)) {
-      const absl::StatusOr<v1::Item> item = daemon.items.Get(request.equipment().item().name());
-      RETURN_IF_FAILED(item);
-      *request.mutable_equipment()->mutable_item() = *item;
+      ASSIGN_OR_RETURN(const v1::Item item, daemon.items.Get(request.equipment().item().name()));
+      *request.mutable_equipment()->mutable_item() = item;
     }
     return Apply(request, *avatar.mutable_equipment());
   });

@@ -1,6 +1,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "server/service/methods.h"
 #include "sinew/names.h"
 
@@ -119,12 +120,11 @@ class DownloadCall final : public OneRequestCall,
   absl::Status Start(const std::string& bytes) {
     v1::DownloadRigRequest request;
     RETURN_IF_FAILED(Parse(bytes, request));
-    absl::StatusOr<v1::Rig> rig = daemon_.rigs.Summary(request.name());
-    RETURN_IF_FAILED(rig);
-    if (!RigsInSight(caller(), daemon_)(*rig)) {
-      return absl::PermissionDeniedError(rig->name() + " is not worn in a room of the token");
+    ASSIGN_OR_RETURN(v1::Rig rig, daemon_.rigs.Summary(request.name()));
+    if (!RigsInSight(caller(), daemon_)(rig)) {
+      return absl::PermissionDeniedError(rig.name() + " is not worn in a room of the token");
     }
-    rig_ = *std::move(rig);
+    rig_ = std::move(rig);
     return SendNext();
   }
 
@@ -132,11 +132,11 @@ class DownloadCall final : public OneRequestCall,
     const bool is_skeleton = rig_.format().empty();
     std::string content;
     while (read_bytes_ < rig_.size_bytes() && (content.empty() || is_skeleton)) {
-      const absl::StatusOr<std::string> part = daemon_.store.ReadRigPart(rig_.name(), next_part_++);
-      RETURN_IF_FAILED(part);
-      if (part->empty()) return absl::NotFoundError(rig_.name() + " was deleted");
-      content += *part;
-      read_bytes_ += part->size();
+      ASSIGN_OR_RETURN(const std::string part,
+                       daemon_.store.ReadRigPart(rig_.name(), next_part_++));
+      if (part.empty()) return absl::NotFoundError(rig_.name() + " was deleted");
+      content += part;
+      read_bytes_ += part.size();
     }
     if (content.empty()) {
       call().Finish(absl::OkStatus());

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "sinew/names.h"
 
 namespace sinew::server {
@@ -32,10 +33,9 @@ std::string TableName(Table table) {
 }
 
 absl::StatusOr<int> AskNumber(Database& database, const std::string& sql) {
-  const absl::StatusOr<std::string> text = database.Ask(sql);
-  RETURN_IF_FAILED(text);
+  ASSIGN_OR_RETURN(const std::string text, database.Ask(sql));
   int number = 0;
-  if (!absl::SimpleAtoi(*text, &number)) return database.Damaged("no answer to " + sql);
+  if (!absl::SimpleAtoi(text, &number)) return database.Damaged("no answer to " + sql);
   return number;
 }
 
@@ -54,9 +54,8 @@ absl::StatusOr<int> CheckStore(Database& database) {
         absl::StrCat("the store ", database.path(), " is newer than this sinewd: it has version ",
                      *version, ", and this program reads up to ", kMigrations.size()));
   }
-  const absl::StatusOr<std::string> verdict = database.Ask("PRAGMA quick_check(1)");
-  RETURN_IF_FAILED(verdict);
-  if (*verdict != "ok") return database.Damaged(*verdict);
+  ASSIGN_OR_RETURN(const std::string verdict, database.Ask("PRAGMA quick_check(1)"));
+  if (verdict != "ok") return database.Damaged(verdict);
   return *version;
 }
 
@@ -85,17 +84,15 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& 
     return absl::ErrnoToStatus(error.value(), "cannot make the state folder " + folder.string());
   }
   // An absolute path is never taken for an SQLite URI.
-  absl::StatusOr<Database> database =
-      Database::Open(std::filesystem::absolute(folder / "sinew.db", error));
-  RETURN_IF_FAILED(database);
-  RETURN_IF_FAILED(database->Run("PRAGMA locking_mode = EXCLUSIVE"));
-  const absl::StatusOr<int> version = CheckStore(*database);
-  RETURN_IF_FAILED(version);
-  database->Adopt();
-  RETURN_IF_FAILED(Migrate(*database, *version));
+  ASSIGN_OR_RETURN(Database database,
+                   Database::Open(std::filesystem::absolute(folder / "sinew.db", error)));
+  RETURN_IF_FAILED(database.Run("PRAGMA locking_mode = EXCLUSIVE"));
+  ASSIGN_OR_RETURN(const int version, CheckStore(database));
+  database.Adopt();
+  RETURN_IF_FAILED(Migrate(database, version));
   // What a kill left of an upload. On a full disk it can wait.
-  database->Run("DELETE FROM rig_parts WHERE rig NOT IN (SELECT name FROM rigs)").IgnoreError();
-  return std::unique_ptr<Store>(new Store(*std::move(database)));
+  database.Run("DELETE FROM rig_parts WHERE rig NOT IN (SELECT name FROM rigs)").IgnoreError();
+  return std::unique_ptr<Store>(new Store(std::move(database)));
 }
 
 absl::Status Store::Put(Table table, std::string_view name, std::string_view record,

@@ -46,10 +46,9 @@ class Store {
 
   template <typename Message>
   absl::StatusOr<std::vector<Message>> ReadAll(Table table) {
-    const absl::StatusOr<std::vector<std::string>> records = ReadRecords(table);
-    RETURN_IF_FAILED(records);
+    ASSIGN_OR_RETURN(const std::vector<std::string> records, ReadRecords(table));
     std::vector<Message> messages;
-    for (const std::string& record : *records) {
+    for (const std::string& record : records) {
       if (!messages.emplace_back().ParseFromString(record)) {
         return database_.Damaged("a record does not parse");
       }

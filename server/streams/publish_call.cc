@@ -115,10 +115,9 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
       return PastLimit("frames in a batch", limits_.batch_frames, "--max-batch");
     }
     if (room_ || request.frames().empty()) return absl::OkStatus();
-    const absl::StatusOr<AvatarPath> path = ParseAvatarName(request.frames(0).avatar());
-    RETURN_IF_FAILED(path);
-    RETURN_IF_FAILED(admission_->caller.CheckRoom(path->room));
-    room_id_ = path->room;
+    ASSIGN_OR_RETURN(const AvatarPath path, ParseAvatarName(request.frames(0).avatar()));
+    RETURN_IF_FAILED(admission_->caller.CheckRoom(path.room));
+    room_id_ = path.room;
     room_ = rooms_.Open(room_id_);
     room_->counters().publishers.Add();
     LogInfo("a publisher started with " + request.frames(0).avatar());

@@ -55,10 +55,9 @@ class SubscribeCall final : public CallHandler {
     RETURN_IF_FAILED(Parse(message, request));
     std::optional<CheckedSelection> checked;
     if (request.has_selection() || !room_) {
-      absl::StatusOr<CheckedSelection> read = CheckedSelection::From(request.selection());
-      RETURN_IF_FAILED(read);
-      RETURN_IF_FAILED(Enter(read->room));
-      checked = *std::move(read);
+      ASSIGN_OR_RETURN(CheckedSelection read, CheckedSelection::From(request.selection()));
+      RETURN_IF_FAILED(Enter(read.room));
+      checked = std::move(read);
     }
     const Room::Access room(*room_);
     if (checked) RETURN_IF_FAILED(Select(room, *std::move(checked)));

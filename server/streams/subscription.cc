@@ -47,18 +47,16 @@ absl::StatusOr<CheckedSelection> CheckedSelection::From(const v1::Selection& sel
   }
   CheckedSelection checked;
   for (const v1::AvatarSelection& entry : selection.avatars()) {
-    const absl::StatusOr<AvatarPath> path = ParseAvatarName(entry.avatar());
-    RETURN_IF_FAILED(path);
-    if (!checked.room.empty() && checked.room != path->room) {
+    ASSIGN_OR_RETURN(const AvatarPath path, ParseAvatarName(entry.avatar()));
+    if (!checked.room.empty() && checked.room != path.room) {
       return absl::InvalidArgumentError("a selection is of one room");
     }
-    checked.room = path->room;
-    absl::StatusOr<Delivery> delivery = ReadDelivery(entry);
-    RETURN_IF_FAILED(delivery);
-    if (path->avatar == kEveryId) {
-      checked.others = *std::move(delivery);
+    checked.room = path.room;
+    ASSIGN_OR_RETURN(Delivery delivery, ReadDelivery(entry));
+    if (path.avatar == kEveryId) {
+      checked.others = std::move(delivery);
     } else {
-      checked.named[entry.avatar()] = *std::move(delivery);
+      checked.named[entry.avatar()] = std::move(delivery);
     }
   }
   return checked;

@@ -6,6 +6,12 @@
 
 namespace sinew {
 
+// How much nearer to its hand a shoulder should come. Near full reach an elbow moves without bound
+// for a small move of the hand, so the shoulder gives before the arm is quite straight.
+inline float ReachStrain(float distance, const Limb& arm) {
+  return distance - SoftLimit(distance, 0.935F * arm.length(), 0.99F * arm.length());
+}
+
 // The circle on which an elbow or knee may lie, by the law of cosines.
 struct LimbCircle {
   // A target that the limb cannot reach, straight or folded, is moved along the line to it.

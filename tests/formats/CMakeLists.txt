@@ -3,7 +3,7 @@ find_package(LibLZMA REQUIRED)
 
 # Reads our files back with other people's programs.
 sinew_library(sinew_test_readers FOLDERS support
-  PUBLIC sinew_import sinew_test_support nlohmann_json::nlohmann_json absl::strings)
+  PUBLIC sinew_convert sinew_import sinew_test_support nlohmann_json::nlohmann_json absl::strings)
 if(TARGET node_modules)
   add_dependencies(sinew_test_readers node_modules)
 endif()

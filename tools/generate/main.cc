@@ -1,4 +1,5 @@
 #include "base/command_line/command_line.h"
+#include "base/status_macros.h"
 #include "formats/recording/recording.h"
 #include "sinew/convert_tracking.h"
 #include "tools/mannequin/mannequin.h"
@@ -8,14 +9,13 @@ namespace sinew {
 namespace {
 
 absl::Status WriteTracking(const std::string& path, Motion motion) {
-  absl::StatusOr<RecordingWriter> writer = RecordingWriter::Create(path);
-  if (!writer.ok()) return writer.status();
+  ASSIGN_OR_RETURN(RecordingWriter writer, RecordingWriter::Create(path));
   v1::TrackingFrame message;
   for (const TrackingFrame& frame : GenerateRecording(motion)) {
     ToProto(frame, message);
-    if (absl::Status written = writer->Write(message); !written.ok()) return written;
+    RETURN_IF_FAILED(writer.Write(message));
   }
-  return writer->Commit();
+  return writer.Commit();
 }
 
 class Generate : public Command {

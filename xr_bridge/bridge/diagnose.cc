@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/status_macros.h"
+
 namespace sinew::xr {
 namespace {
 
@@ -57,9 +59,8 @@ void ReportRuntime(const HeadlessSession& session, std::ostream& out) {
 absl::StatusOr<Sample> SettledSample(HeadlessSession& session) {
   const auto deadline = std::chrono::steady_clock::now() + kSessionPatience;
   for (int frames = 0; frames > 0 || std::chrono::steady_clock::now() < deadline;) {
-    const absl::StatusOr<std::optional<Sample>> sample = session.Next();
-    if (!sample.ok()) return sample.status();
-    if (*sample && ++frames == kFramesToSettle) return **sample;
+    ASSIGN_OR_RETURN(const std::optional<Sample> sample, session.Next());
+    if (sample && ++frames == kFramesToSettle) return *sample;
     if (!session.running()) frames = 0;
   }
   return absl::UnavailableError("the session stays idle; put the headset on");
@@ -129,12 +130,11 @@ absl::Status Diagnose(const SamplerOptions& options, const Pace& pace, const Cli
   const auto session = HeadlessSession::Open(options, pace);
   if (session.ok()) ReportRuntime(**session, out);
   if (!absl::IsUnavailable(session.status())) ReportExtensions(out);
-  if (!session.ok()) return session.status();
-  const absl::StatusOr<Sample> sample = SettledSample(**session);
-  if (!sample.ok()) return sample.status();
-  ReportSample(*sample, out);
-  for (int side = 0; side < 2; ++side) ReportHand(**session, side, sample->hands[side], out);
-  ReportTrackers(**session, options, *sample, out);
+  RETURN_IF_FAILED(session);
+  ASSIGN_OR_RETURN(const Sample sample, SettledSample(**session));
+  ReportSample(sample, out);
+  for (int side = 0; side < 2; ++side) ReportHand(**session, side, sample.hands[side], out);
+  ReportTrackers(**session, options, sample, out);
   return absl::OkStatus();
 }
 

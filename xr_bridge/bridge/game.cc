@@ -11,6 +11,8 @@
 #include <filesystem>
 #include <map>
 
+#include "base/status_macros.h"
+
 namespace sinew::xr {
 namespace {
 
@@ -74,10 +76,9 @@ std::vector<char*> PointersTo(std::vector<std::string>& strings) {
 }  // namespace
 
 absl::StatusOr<Game> Game::Launch(std::vector<std::string> command, const LayerOptions& options) {
-  const absl::StatusOr<std::string> manifest_folder = FindLayer();
-  if (!manifest_folder.ok()) return manifest_folder.status();
+  ASSIGN_OR_RETURN(const std::string manifest_folder, FindLayer());
   std::vector<std::string> entries;
-  for (const auto& [name, value] : GameEnvironment(*manifest_folder, options)) {
+  for (const auto& [name, value] : GameEnvironment(manifest_folder, options)) {
     entries.push_back(absl::StrCat(name, "=", value));
   }
 

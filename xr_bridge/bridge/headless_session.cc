@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "base/status_macros.h"
+
 namespace sinew::xr {
 namespace {
 
@@ -52,7 +54,7 @@ absl::StatusOr<std::unique_ptr<HeadlessSession>> HeadlessSession::Open(
   std::unique_ptr<HeadlessSession> session(new HeadlessSession(pace));
   absl::Status status = session->CreateInstance();
   if (status.ok()) status = session->CreateSession(options);
-  if (!status.ok()) return status;
+  RETURN_IF_FAILED(status);
   return session;
 }
 
@@ -107,12 +109,12 @@ absl::Status HeadlessSession::CreateSession(const SamplerOptions& options) {
 
 absl::StatusOr<std::optional<Sample>> HeadlessSession::Next() {
   KeepPace();
-  if (absl::Status status = PollEvents(); !status.ok()) return status;
+  RETURN_IF_FAILED(PollEvents());
   if (!running_) return std::nullopt;
 
   absl::StatusOr<XrTime> time = predicts_ ? WaitForFrame() : 0;
   if (time.ok() && !predicts_) time = ClockTime();
-  if (!time.ok()) return time.status();
+  RETURN_IF_FAILED(time);
   if (attached_) {
     const XrResult synced = actions_->Sync(session_);
     if (synced == XR_ERROR_SESSION_LOST || synced == XR_ERROR_INSTANCE_LOST) {
@@ -124,7 +126,7 @@ absl::StatusOr<std::optional<Sample>> HeadlessSession::Next() {
 
   // A space that moved during the sample would make it a jump that no recentre explains.
   space_changed_ = false;
-  if (absl::Status status = PollEvents(); !status.ok()) return status;
+  RETURN_IF_FAILED(PollEvents());
   if (space_changed_) return std::nullopt;
   return sample;
 }
@@ -141,7 +143,7 @@ absl::Status HeadlessSession::PollEvents() {
     }
     if (event.type == XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED) {
       absl::Status status = EnterState(EventAs<XrEventDataSessionStateChanged>(event).state);
-      if (!status.ok()) return status;
+      RETURN_IF_FAILED(status);
     }
   }
 }

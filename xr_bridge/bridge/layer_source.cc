@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "base/status_macros.h"
 #include "xr_bridge/sampler/api.h"
 #include "xr_bridge/sampler/layer_protocol.h"
 
@@ -40,7 +41,7 @@ absl::StatusOr<std::unique_ptr<LayerSource>> LayerSource::Listen(const std::stri
   std::unique_ptr<LayerSource> source(new LayerSource(socket_path));
   absl::Status status = MakePrivateFolder(std::filesystem::absolute(socket_path).parent_path());
   if (status.ok()) status = source->Bind();
-  if (!status.ok()) return status;
+  RETURN_IF_FAILED(status);
   return source;
 }
 

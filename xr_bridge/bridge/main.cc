@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/command_line/command_line.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "sinew/import.h"
@@ -61,14 +62,14 @@ class Bridge : public Command {
   }
 
   absl::Status Run() override {
-    if (absl::Status status = CheckFlags(); !status.ok()) return status;
-    if (absl::Status status = ReadSamplerFlags(); !status.ok()) return status;
+    RETURN_IF_FAILED(CheckFlags());
+    RETURN_IF_FAILED(ReadSamplerFlags());
     if (diagnose_) {
       const absl::StatusOr<Client> client = daemon_.Connect();
       return client.ok() ? Diagnose(options_, pace(), *client, std::cout) : client.status();
     }
     CatchStopSignals();
-    if (absl::Status status = OpenOutputs(); !status.ok()) return status;
+    RETURN_IF_FAILED(OpenOutputs());
     return game_ || from_layer_ ? RunWithLayer() : RunHeadless();
   }
 
@@ -108,20 +109,17 @@ class Bridge : public Command {
 
   absl::Status OpenOutputs() {
     if (record_path_) {
-      absl::StatusOr<RecordingWriter> recording = RecordingWriter::Create(*record_path_);
-      if (!recording.ok()) return recording.status();
-      recording_ = *std::move(recording);
+      ASSIGN_OR_RETURN(RecordingWriter recording, RecordingWriter::Create(*record_path_));
+      recording_ = std::move(recording);
     }
     if (!avatar_) return absl::OkStatus();
     std::optional<ModelFile> model;
     if (model_path_) {
-      absl::StatusOr<std::string> bytes = ReadModelFile(*model_path_);
-      if (!bytes.ok()) return bytes.status();
-      model = ModelFile{std::filesystem::path(*model_path_).filename(), *std::move(bytes)};
+      ASSIGN_OR_RETURN(std::string bytes, ReadModelFile(*model_path_));
+      model = ModelFile{std::filesystem::path(*model_path_).filename(), std::move(bytes)};
     }
-    absl::StatusOr<Client> client = daemon_.Connect();
-    if (!client.ok()) return client.status();
-    link_.emplace(*std::move(client), *avatar_, std::move(model));
+    ASSIGN_OR_RETURN(Client client, daemon_.Connect());
+    link_.emplace(std::move(client), *avatar_, std::move(model));
     return absl::OkStatus();
   }
 
@@ -141,15 +139,13 @@ class Bridge : public Command {
   absl::Status RunWithLayer() {
     const LayerOptions options{std::filesystem::absolute(LayerSocketPath()), options_,
                                attach_actions_};
-    const auto source = LayerSource::Listen(options.socket_path);
-    if (!source.ok()) return source.status();
-    if (!game_) return RunRelay(**source, StopRequested);
+    ASSIGN_OR_RETURN(const auto source, LayerSource::Listen(options.socket_path));
+    if (!game_) return RunRelay(*source, StopRequested);
 
-    absl::StatusOr<Game> game = Game::Launch(*game_, options);
-    if (!game.ok()) return game.status();
+    ASSIGN_OR_RETURN(Game game, Game::Launch(*game_, options));
     const absl::Status status =
-        RunRelay(**source, [&] { return StopRequested() || game->HasEnded(); });
-    return game->result().ok() ? status : game->result();
+        RunRelay(*source, [&] { return StopRequested() || game.HasEnded(); });
+    return game.result().ok() ? status : game.result();
   }
 
   std::optional<std::vector<std::string>> game_;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/status_macros.h"
 #include "xr_bridge/bridge/pause.h"
 
 namespace sinew::xr {
@@ -32,9 +33,8 @@ class MutedStandardError {
 }  // namespace
 
 absl::Status RuntimeSource::Open() {
-  auto opened = HeadlessSession::Open(options_, pace_);
-  if (!opened.ok()) return opened.status();
-  session_ = *std::move(opened);
+  ASSIGN_OR_RETURN(auto opened, HeadlessSession::Open(options_, pace_));
+  session_ = std::move(opened);
   return absl::OkStatus();
 }
 
@@ -54,9 +54,8 @@ void RuntimeSource::Run(const std::stop_token& stop, LatestSample& latest) {
 
 absl::Status RuntimeSource::Stream(const std::stop_token& stop, LatestSample& latest) {
   while (!stop.stop_requested()) {
-    const absl::StatusOr<std::optional<Sample>> sample = session_->Next();
-    if (!sample.ok()) return sample.status();
-    if (*sample) latest.Put(**sample);
+    ASSIGN_OR_RETURN(const std::optional<Sample> sample, session_->Next());
+    if (sample) latest.Put(*sample);
     if (!session_->running()) {
       latest.SetProblem(absl::UnavailableError("the session is idle; put the headset on"));
     }

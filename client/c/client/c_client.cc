@@ -3,6 +3,7 @@
 #include <map>
 #include <span>
 
+#include "base/status_macros.h"
 #include "client/c/common/boundary.h"
 #include "client/c/common/pose_view.h"
 #include "formats/recording/json.h"
@@ -17,7 +18,7 @@ using sinew::c::TextOrEmpty;
 
 struct sinew_client {
   absl::Status Publish(const char* avatar, const sinew_tracking& tracking) {
-    if (absl::Status read = sinew::c::ReadTracking(tracking, axes, frame); !read.ok()) return read;
+    RETURN_IF_FAILED(sinew::c::ReadTracking(tracking, axes, frame));
     if (!publisher) publisher = client.Publish();
     if (const sinew::PublisherState state = publisher->state(); state.ended) {
       publisher.reset();
@@ -89,15 +90,13 @@ int32_t sinew_client_create(const sinew_client_options* options, sinew_client** 
                             sinew_error* error) {
   return Guarded({static_cast<const void*>(client)}, error, [&] {
     *client = nullptr;
-    const absl::StatusOr<sinew_client_options> given = sinew::c::ReadSized(options);
-    if (!given.ok()) return given.status();
-    if (absl::Status valid = sinew::c::CheckAxes(given->axes); !valid.ok()) return valid;
-    absl::StatusOr<sinew::Client> made = sinew::Client::Create(ClientOptionsOf(*given));
-    if (!made.ok()) return made.status();
+    ASSIGN_OR_RETURN(const sinew_client_options given, sinew::c::ReadSized(options));
+    RETURN_IF_FAILED(sinew::c::CheckAxes(given.axes));
+    ASSIGN_OR_RETURN(sinew::Client made, sinew::Client::Create(ClientOptionsOf(given)));
     v1::PoseFormat format;
-    if (given->normalised != 0) format.set_space(v1::POSE_SPACE_NORMALISED);
-    if (given->compact != 0) format.set_encoding(v1::POSE_ENCODING_COMPACT);
-    *client = new sinew_client{*std::move(made), given->axes, format};
+    if (given.normalised != 0) format.set_space(v1::POSE_SPACE_NORMALISED);
+    if (given.compact != 0) format.set_encoding(v1::POSE_ENCODING_COMPACT);
+    *client = new sinew_client{std::move(made), given.axes, format};
     return absl::OkStatus();
   });
 }
@@ -115,12 +114,10 @@ int32_t sinew_client_register_rig(sinew_client* client, const sinew_rig_source* 
                                   sinew_error* error) {
   return Guarded({client, source, static_cast<const void*>(rig)}, error, [&] {
     *rig = nullptr;
-    const absl::StatusOr<sinew::c::RigArgument> given = sinew::c::ReadRigSource(*source);
-    if (!given.ok()) return given.status();
+    ASSIGN_OR_RETURN(const sinew::c::RigArgument given, sinew::c::ReadRigSource(*source));
     const absl::StatusOr<v1::Rig> registered =
-        given->skeleton
-            ? client->client.RegisterSkeleton(*given->skeleton, "", given->overrides)
-            : client->client.RegisterRig(std::string(given->model), "", given->overrides);
+        given.skeleton ? client->client.RegisterSkeleton(*given.skeleton, "", given.overrides)
+                       : client->client.RegisterRig(std::string(given.model), "", given.overrides);
     return registered.ok() ? sinew::c::GiveText(registered->name(), rig) : registered.status();
   });
 }

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "base/status_macros.h"
 #include "formats/recording/json.h"
 
 namespace sinew::c {
@@ -88,47 +89,45 @@ absl::Status CheckAxes(const sinew_axes& axes) {
 }
 
 absl::StatusOr<RigArgument> ReadRigSource(const sinew_rig_source& given) {
-  const absl::StatusOr<sinew_rig_source> source = ReadSized(&given);
-  if (!source.ok()) return source.status();
-  if ((source->model == nullptr) == (source->skeleton_json == nullptr)) {
+  ASSIGN_OR_RETURN(const sinew_rig_source source, ReadSized(&given));
+  if ((source.model == nullptr) == (source.skeleton_json == nullptr)) {
     return absl::InvalidArgumentError("a rig needs either `model` or `skeleton_json`");
   }
   RigArgument rig;
-  absl::Status status = ReadJsonArgument("overrides_json", source->overrides_json, rig.overrides);
-  if (source->model != nullptr) {
-    rig.model = {static_cast<const char*>(source->model), source->model_size};
+  absl::Status status = ReadJsonArgument("overrides_json", source.overrides_json, rig.overrides);
+  if (source.model != nullptr) {
+    rig.model = {static_cast<const char*>(source.model), source.model_size};
   } else {
-    status.Update(ReadJsonArgument("skeleton_json", source->skeleton_json, rig.skeleton.emplace()));
+    status.Update(ReadJsonArgument("skeleton_json", source.skeleton_json, rig.skeleton.emplace()));
   }
-  if (!status.ok()) return status;
+  RETURN_IF_FAILED(status);
   return rig;
 }
 
 absl::Status ReadTracking(const sinew_tracking& given, sinew_axes axes, v1::TrackingFrame& frame) {
   using Frame = v1::TrackingFrame;
-  const absl::StatusOr<sinew_tracking> tracking = ReadSized(&given);
-  if (!tracking.ok()) return tracking.status();
+  ASSIGN_OR_RETURN(const sinew_tracking tracking, ReadSized(&given));
   frame.Clear();
-  frame.set_time_ns(tracking->time_ns);
-  frame.set_recentre_count(tracking->recentre_count);
-  WriteIfGiven(tracking->head, axes, frame, &Frame::mutable_head);
-  WriteHand(tracking->left_hand, axes, *frame.mutable_left_hand());
-  WriteHand(tracking->right_hand, axes, *frame.mutable_right_hand());
-  WriteIfGiven(tracking->hips, axes, frame, &Frame::mutable_hips);
-  WriteIfGiven(tracking->chest, axes, frame, &Frame::mutable_chest);
-  WriteIfGiven(tracking->left_foot, axes, frame, &Frame::mutable_left_foot);
-  WriteIfGiven(tracking->right_foot, axes, frame, &Frame::mutable_right_foot);
-  WriteIfGiven(tracking->left_knee, axes, frame, &Frame::mutable_left_knee);
-  WriteIfGiven(tracking->right_knee, axes, frame, &Frame::mutable_right_knee);
-  WriteIfGiven(tracking->left_elbow, axes, frame, &Frame::mutable_left_elbow);
-  WriteIfGiven(tracking->right_elbow, axes, frame, &Frame::mutable_right_elbow);
-  WriteIfGiven(tracking->origin, axes, frame, &Frame::mutable_origin);
+  frame.set_time_ns(tracking.time_ns);
+  frame.set_recentre_count(tracking.recentre_count);
+  WriteIfGiven(tracking.head, axes, frame, &Frame::mutable_head);
+  WriteHand(tracking.left_hand, axes, *frame.mutable_left_hand());
+  WriteHand(tracking.right_hand, axes, *frame.mutable_right_hand());
+  WriteIfGiven(tracking.hips, axes, frame, &Frame::mutable_hips);
+  WriteIfGiven(tracking.chest, axes, frame, &Frame::mutable_chest);
+  WriteIfGiven(tracking.left_foot, axes, frame, &Frame::mutable_left_foot);
+  WriteIfGiven(tracking.right_foot, axes, frame, &Frame::mutable_right_foot);
+  WriteIfGiven(tracking.left_knee, axes, frame, &Frame::mutable_left_knee);
+  WriteIfGiven(tracking.right_knee, axes, frame, &Frame::mutable_right_knee);
+  WriteIfGiven(tracking.left_elbow, axes, frame, &Frame::mutable_left_elbow);
+  WriteIfGiven(tracking.right_elbow, axes, frame, &Frame::mutable_right_elbow);
+  WriteIfGiven(tracking.origin, axes, frame, &Frame::mutable_origin);
   absl::Status status;
-  if (tracking->game_json != nullptr) {
-    status = ReadJsonArgument("game_json", tracking->game_json, *frame.mutable_game());
+  if (tracking.game_json != nullptr) {
+    status = ReadJsonArgument("game_json", tracking.game_json, *frame.mutable_game());
   }
-  if (const auto [x, y, z] = tracking->velocity; x != 0 || y != 0 || z != 0) {
-    WriteVector(sinew_from_engine(axes, {tracking->velocity}).position,
+  if (const auto [x, y, z] = tracking.velocity; x != 0 || y != 0 || z != 0) {
+    WriteVector(sinew_from_engine(axes, {tracking.velocity}).position,
                 *frame.mutable_game()->mutable_velocity());
   }
   return status;

@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 
+#include "base/status_macros.h"
 #include "sinew/c/base.h"
 #include "sinew/v1/rig.pb.h"
 #include "sinew/v1/tracking.pb.h"
@@ -39,14 +40,14 @@ template <typename Struct>
 absl::StatusOr<Struct> ReadSized(const Struct* given) {
   Struct copy = {};
   if (given == nullptr) return copy;
-  if (absl::Status valid = CheckSize(given->size); !valid.ok()) return valid;
+  RETURN_IF_FAILED(CheckSize(given->size));
   std::memcpy(&copy, given, std::min<std::size_t>(given->size, sizeof(Struct)));
   return copy;
 }
 
 template <typename Struct>
 absl::Status WriteSized(Struct value, Struct& target) {
-  if (absl::Status valid = CheckSize(target.size); !valid.ok()) return valid;
+  RETURN_IF_FAILED(CheckSize(target.size));
   value.size = target.size;
   std::memcpy(&target, &value, std::min<std::size_t>(value.size, sizeof(Struct)));
   return absl::OkStatus();

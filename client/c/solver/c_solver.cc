@@ -1,3 +1,4 @@
+#include "base/status_macros.h"
 #include "client/c/common/boundary.h"
 #include "client/c/common/pose_view.h"
 #include "sinew/avatar_driver.h"
@@ -14,7 +15,7 @@ struct sinew_solver {
     v1::Avatar state;
     absl::Status status = sinew::c::ReadJsonArgument("state_json", state_json, state);
     if (status.ok()) status = driver.Configure(state);
-    if (!status.ok()) return status;
+    RETURN_IF_FAILED(status);
     auto changed = std::make_shared<v1::Layout>();
     driver.WriteLayout(format, *changed);
     if (!layout || layout->SerializeAsString() != changed->SerializeAsString()) layout = changed;
@@ -44,14 +45,11 @@ struct sinew_solver {
 namespace {
 
 absl::StatusOr<std::shared_ptr<const sinew::Rig>> MeasureRig(const sinew_rig_source& source) {
-  const absl::StatusOr<sinew::c::RigArgument> given = sinew::c::ReadRigSource(source);
-  if (!given.ok()) return given.status();
-  const absl::StatusOr<sinew::RigOptions> options = sinew::RigOptionsFromProto(given->overrides);
-  if (!options.ok()) return options.status();
-  const absl::StatusOr<sinew::Model> model =
-      given->skeleton ? sinew::ModelFromProto(*given->skeleton) : sinew::ImportModel(given->model);
-  if (!model.ok()) return model.status();
-  return sinew::Rig::Create(*model, *options);
+  ASSIGN_OR_RETURN(const sinew::c::RigArgument given, sinew::c::ReadRigSource(source));
+  ASSIGN_OR_RETURN(const sinew::RigOptions options, sinew::RigOptionsFromProto(given.overrides));
+  ASSIGN_OR_RETURN(const sinew::Model model, given.skeleton ? sinew::ModelFromProto(*given.skeleton)
+                                                            : sinew::ImportModel(given.model));
+  return sinew::Rig::Create(model, options);
 }
 
 }  // namespace
@@ -60,13 +58,11 @@ int32_t sinew_solver_create(const sinew_rig_source* source, const sinew_solver_o
                             sinew_solver** solver, sinew_error* error) {
   return Guarded({source, static_cast<const void*>(solver)}, error, [&] {
     *solver = nullptr;
-    const absl::StatusOr<sinew_solver_options> given = sinew::c::ReadSized(options);
-    if (!given.ok()) return given.status();
-    if (absl::Status valid = sinew::c::CheckAxes(given->axes); !valid.ok()) return valid;
-    const auto rig = MeasureRig(*source);
-    if (!rig.ok()) return rig.status();
-    auto made = std::make_unique<sinew_solver>(sinew::AvatarDriver(*rig), given->axes);
-    if (given->normalised != 0) made->format.set_space(v1::POSE_SPACE_NORMALISED);
+    ASSIGN_OR_RETURN(const sinew_solver_options given, sinew::c::ReadSized(options));
+    RETURN_IF_FAILED(sinew::c::CheckAxes(given.axes));
+    ASSIGN_OR_RETURN(const auto rig, MeasureRig(*source));
+    auto made = std::make_unique<sinew_solver>(sinew::AvatarDriver(rig), given.axes);
+    if (given.normalised != 0) made->format.set_space(v1::POSE_SPACE_NORMALISED);
     absl::Status status = made->Configure(nullptr);
     if (status.ok()) *solver = made.release();
     return status;

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <optional>
 
+#include "base/status_macros.h"
 #include "formats/import/common/bvh.h"
 #include "formats/import/common/content.h"
 
@@ -29,7 +30,7 @@ class BvhParser {
     while (Accept("ROOT")) ReadTree();
     if (bvh_.joints.empty()) Fail("ROOT");
     if (!Peek().empty()) ReadMotion();
-    if (!status_.ok()) return status_;
+    RETURN_IF_FAILED(status_);
     return std::move(bvh_);
   }
 
@@ -201,7 +202,7 @@ absl::StatusOr<Bvh> ParseBvh(std::string_view bytes, const ImportLimits& limits)
   absl::StatusOr<std::string> unpacked;
   if (IsXz(bytes)) {
     unpacked = DecompressXz(bytes, limits.max_bytes);
-    if (!unpacked.ok()) return unpacked.status();
+    RETURN_IF_FAILED(unpacked);
     bytes = *unpacked;
   }
   // Text that has passed through a web page may have no-break spaces.

@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "formats/import/common/content.h"
 
 namespace sinew::import {
@@ -168,12 +169,12 @@ absl::StatusOr<Model> DecodeReply(std::string_view reply, const ImportLimits& li
     return absl::ResourceExhaustedError(message);
   }
   if (code != 0) return absl::InvalidArgumentError(message);
-  if (absl::Status status = CheckModel(model, limits); !status.ok()) return status;
+  RETURN_IF_FAILED(CheckModel(model, limits));
   return model;
 }
 
 absl::Status CheckModel(const Model& model, const ImportLimits& limits) {
-  if (absl::Status status = CheckNodes(model.nodes, limits); !status.ok()) return status;
+  RETURN_IF_FAILED(CheckNodes(model.nodes, limits));
   if (model.vertices.size() > limits.max_vertices) {
     return PastLimit("vertices", limits.max_vertices);
   }

@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "base/status_macros.h"
 #include "formats/import/common/bvh.h"
 #include "formats/import/common/wire.h"
 
@@ -23,7 +24,7 @@ Model ReadAnyFormat(std::string_view bytes, const ImportLimits& limits) {
 absl::StatusOr<Model> ParseModel(std::string_view bytes, const ImportLimits& limits) {
   try {
     Model model = ReadAnyFormat(bytes, limits);
-    if (absl::Status status = CheckModel(model, limits); !status.ok()) return status;
+    RETURN_IF_FAILED(CheckModel(model, limits));
     return model;
   } catch (const Refusal& refusal) {
     return refusal.status();

@@ -34,12 +34,12 @@ Vec3 Unsnapped(const Vec3& wrist, const Vec3& shoulder, const Limb& arm) {
   return eased < distance ? Lerp(shoulder, wrist, eased / distance) : wrist;
 }
 
-// A unit swivel, no further than about 110 degrees from the natural one. A wish for the far side
+// A unit swivel, no further than about 110 degrees from the natural one. A way to the far side
 // passes through the natural swivel as it changes sides, so the elbow cannot flip.
-glm::vec2 HumanSwivel(glm::vec2 wish) {
-  const float sure = std::max(glm::length(wish), 0.3F);
-  wish.x = std::max(wish.x, 0.35F * sure - 0.75F * std::abs(wish.y));
-  return glm::normalize(wish);
+glm::vec2 HumanSwivel(glm::vec2 way) {
+  const float sure = std::max(glm::length(way), 0.3F);
+  way.x = std::max(way.x, 0.35F * sure - 0.75F * std::abs(way.y));
+  return glm::normalize(way);
 }
 
 }  // namespace
@@ -78,14 +78,14 @@ ArmGoal Arm::Aim(Side side, const Targets& targets, const Proposal& proposal,
         goal.hand.position, body.position[OnSide(Bone::kUpperArmL, side)], proportions.arms[side]);
 
   const ElbowCircle circle(side, goal.hand.position, proportions, body);
-  Vec3 wish =
+  Vec3 way =
       proposal.elbows[side] + circle.natural * Lerp(1, proposal.elbow_doubt, target.weight());
   if (const Target& tracker = targets.tracker(Tracker::kLeftElbow, side); tracker.present()) {
     const Vec3 seen = (tracker.pose().position - circle.root) * (20 / proportions.arms[side].upper);
-    wish = Lerp(wish, seen + circle.natural, Square(tracker.weight()));
+    way = Lerp(way, seen + circle.natural, Square(tracker.weight()));
   }
   const glm::vec2 wanted =
-      HumanSwivel({glm::dot(wish, circle.natural), glm::dot(wish, circle.raised)});
+      HumanSwivel({glm::dot(way, circle.natural), glm::dot(way, circle.raised)});
   goal.swivel = swivel_ == glm::vec2(0) ? wanted : FollowSwivel(circle, wanted, targets.seconds);
   swivel_ = goal.swivel;
   return goal;

@@ -1,7 +1,5 @@
 #include "solver/stages/arms/shoulders.h"
 
-#include "solver/frame/proposal.h"
-
 namespace sinew {
 namespace {
 

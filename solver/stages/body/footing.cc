@@ -22,7 +22,7 @@ constexpr float kShortestSwingSeconds = 0.15F;
 constexpr float kLongestSwingSeconds = 0.5F;  // If the other foot is waiting.
 constexpr float kEaseSeconds = 0.1F;
 constexpr float kClearance = 0.025F;
-constexpr float kHeldUp = 0.07F;  // A foot that is wished this high is lifted, moving or not.
+constexpr float kHeldUp = 0.07F;  // A foot that is aimed this high is lifted, moving or not.
 
 // Quicker steps at speed keep the stride within the legs' reach.
 float StepSeconds(float legs_per_second) {
@@ -54,7 +54,7 @@ Footing::Frame Footing::Plan(const Targets& targets, const Proposal& proposal,
   const float hips = body.position[Bone::kHips].y - targets.ground[kLeft].height;
   frame.unweighted = std::max(Ramp(lower, 0.04F, 0.1F), Ramp(hips / leg, 0.4F, 0.3F));
 
-  // Feet that are wished to stay under a moving body must land ahead of it.
+  // Feet that are aimed to stay under a moving body must land ahead of it.
   const float both_swing = std::min(left.swing, right.swing) * (1 - frame.unweighted);
   const float lead_share = Lerp(1, std::min(1.0F, 2 * both_swing), proposal.steps_itself);
   const float lead_seconds = StepSeconds(Length(frame.velocity) / leg) / 2;
@@ -76,7 +76,7 @@ Footing::Frame Footing::Plan(const Targets& targets, const Proposal& proposal,
   return frame;
 }
 
-// The wished place, moved so that toe and heel stay on their own side of the other foot. A swing
+// The aimed place, moved so that toe and heel stay on their own side of the other foot. A swing
 // that the proposal is sure of may cross, as dancers' do.
 Vec3 Footing::Uncrossed(Side side, const Frame& frame) const {
   const Aim& aim = frame.aims[side];
@@ -92,24 +92,24 @@ void Footing::ReleaseOrPlant(Side side, const Frame& frame) {
   Foot& foot = feet_[side];
   const Foot& other = feet_[1 - side];
   const Aim& aim = frame.aims[side];
-  const Aim& other_wish = frame.aims[1 - side];
+  const Aim& other_aim = frame.aims[1 - side];
   const float distance = Length(aim.place - foot.place) / frame.leg_length;
-  const float other_distance = Length(other_wish.place - other.place) / frame.leg_length;
+  const float other_distance = Length(other_aim.place - other.place) / frame.leg_length;
   const bool unweighted = frame.unweighted > 0.3F;
   foot.state_seconds += frame.seconds;
 
   bool released = false;
   if (foot.released) {
     const bool others_turn =
-        !unweighted && other_wish.swing > kReleaseSwing && other_distance > kReleaseDistance &&
-        (other_wish.swing > aim.swing + 0.15F || foot.state_seconds > kLongestSwingSeconds);
+        !unweighted && other_aim.swing > kReleaseSwing && other_distance > kReleaseDistance &&
+        (other_aim.swing > aim.swing + 0.15F || foot.state_seconds > kLongestSwingSeconds);
     const bool going = aim.swing > kPlantSwing && (aim.swing > 0.5F || distance > 0.025F);
     released = foot.state_seconds < kShortestSwingSeconds ||
                ((going || aim.height > 0.6F * kHeldUp) && !others_turn);
   } else {
     const bool wanted =
         (aim.swing > kReleaseSwing && distance > kReleaseDistance) || aim.height > kHeldUp;
-    const bool others_first = other_wish.swing * other_distance > aim.swing * distance;
+    const bool others_first = other_aim.swing * other_distance > aim.swing * distance;
     released = wanted && !foot.stepping() &&
                (unweighted || !(other.released || other.stepping() || others_first));
   }

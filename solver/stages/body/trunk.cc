@@ -4,7 +4,7 @@
 #include <glm/mat3x3.hpp>
 #include <utility>
 
-#include "solver/stages/arms/shoulders.h"
+#include "solver/frame/two_bone.h"
 
 namespace sinew {
 namespace {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <random>
 
+#include "base/status_macros.h"
 #include "tests/client/support/fixtures.h"
 
 namespace sinew::test {
@@ -20,16 +21,14 @@ constexpr const char* kTwoLines = R"({"time_ns":"1","left_hand":{"wrist":{"posit
 // The recording as it would be written again, with its warnings after it.
 absl::StatusOr<std::string> Reread(const std::string& content) {
   const ScratchDir scratch;
-  auto reader = RecordingReader::Open(WriteFile(scratch / "in.jsonl", content));
-  if (!reader.ok()) return reader.status();
+  ASSIGN_OR_RETURN(auto reader, RecordingReader::Open(WriteFile(scratch / "in.jsonl", content)));
   std::string text;
   for (v1::TrackingFrame frame;;) {
-    const absl::StatusOr<bool> more = reader->Next(frame);
-    if (!more.ok()) return more.status();
-    if (!*more) break;
+    ASSIGN_OR_RETURN(const bool more, reader.Next(frame));
+    if (!more) break;
     text += ToJson(frame) + "\n";
   }
-  for (const std::string& warning : reader->warnings()) text += warning.substr(warning.find(": "));
+  for (const std::string& warning : reader.warnings()) text += warning.substr(warning.find(": "));
   return text;
 }
 

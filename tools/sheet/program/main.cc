@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/command_line/command_line.h"
+#include "base/status_macros.h"
 #include "sinew/import.h"
 #include "tools/mannequin/mannequin.h"
 #include "tools/sheet/program/shots.h"
@@ -48,21 +49,18 @@ class SheetCommand : public Command {
   }
 
   absl::Status Run() override {
-    absl::StatusOr<std::vector<ViewAngle>> views = ParseViews(views_);
-    if (!views.ok()) return views.status();
-    options_.views = *std::move(views);
+    ASSIGN_OR_RETURN(std::vector<ViewAngle> views, ParseViews(views_));
+    options_.views = std::move(views);
     options_.focus_radius = static_cast<float>(radius_);
     options_.cell_pixels = static_cast<int>(size_);
 
-    const absl::StatusOr<Model> model =
-        model_path_.empty() ? MakeMannequin() : ImportModelFile(model_path_);
-    if (!model.ok()) return model.status();
-    const auto rig = Rig::Create(*model);
+    ASSIGN_OR_RETURN(const Model model,
+                     model_path_.empty() ? MakeMannequin() : ImportModelFile(model_path_));
+    const auto rig = Rig::Create(model);
     if (!rig.ok() && !motions_.empty()) return rig.status();
     if (!rig.ok()) Warn(std::string(rig.status().message()));
-    const auto shots = TakeShots(*model, rig.value_or(nullptr));
-    if (!shots.ok()) return shots.status();
-    return WriteSheet(output_, *model, rig.ok() ? rig->get() : nullptr, *shots, options_);
+    ASSIGN_OR_RETURN(const auto shots, TakeShots(model, rig.value_or(nullptr)));
+    return WriteSheet(output_, model, rig.ok() ? rig->get() : nullptr, shots, options_);
   }
 
  private:
@@ -78,9 +76,8 @@ class SheetCommand : public Command {
     for (const std::string& name : SplitList(motions_)) {
       const std::optional<Motion> motion = MotionFromName(name);
       if (!motion) return UsageError(absl::StrCat("--motion: there is no motion ", name));
-      const absl::StatusOr<std::vector<Shot>> more = ShotsOfMotion(*motion, rig, choice);
-      if (!more.ok()) return more.status();
-      shots.insert(shots.end(), more->begin(), more->end());
+      ASSIGN_OR_RETURN(const std::vector<Shot> more, ShotsOfMotion(*motion, rig, choice));
+      shots.insert(shots.end(), more.begin(), more.end());
     }
     if (shots.empty()) shots.push_back(ShotOf(model.nodes, {}, model.metres_per_unit, "as saved"));
     return shots;

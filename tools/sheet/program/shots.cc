@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/status_macros.h"
 #include "formats/recording/recording.h"
 #include "sinew/convert_geometry.h"
 #include "sinew/solver.h"
@@ -74,13 +75,11 @@ struct RecordedPoses {
 };
 
 absl::StatusOr<RecordedPoses> ReadPoses(const std::string& path) {
-  absl::StatusOr<RecordingReader> reader = RecordingReader::Open(path);
-  if (!reader.ok()) return reader.status();
+  ASSIGN_OR_RETURN(RecordingReader reader, RecordingReader::Open(path));
   RecordedPoses poses;
   for (v1::PoseUpdate update;;) {
-    const absl::StatusOr<bool> more = reader->Next(update);
-    if (!more.ok()) return more.status();
-    if (!*more) break;
+    ASSIGN_OR_RETURN(const bool more, reader.Next(update));
+    if (!more) break;
     if (update.has_layout()) poses.layouts.push_back(update.layout());
     if (update.has_frame() && !poses.layouts.empty()) {
       poses.frames.emplace_back(poses.layouts.size() - 1, std::move(*update.mutable_frame()));
@@ -95,18 +94,15 @@ absl::StatusOr<RecordedPoses> ReadPoses(const std::string& path) {
 
 absl::StatusOr<std::vector<Shot>> ShotsOfRecording(const std::string& path, const Model& model,
                                                    const FrameChoice& choice) {
-  const absl::StatusOr<RecordedPoses> poses = ReadPoses(path);
-  if (!poses.ok()) return poses.status();
-  const auto chosen = Choose(choice, poses->frames.size());
-  if (!chosen.ok()) return chosen.status();
+  ASSIGN_OR_RETURN(const RecordedPoses poses, ReadPoses(path));
+  ASSIGN_OR_RETURN(const auto chosen, Choose(choice, poses.frames.size()));
   std::vector<Shot> shots;
-  for (const std::size_t index : *chosen) {
-    const auto& [layout, frame] = poses->frames[index];
-    const auto nodes = PosedNodes(model, poses->layouts[layout], frame);
-    if (!nodes.ok()) return nodes.status();
+  for (const std::size_t index : chosen) {
+    const auto& [layout, frame] = poses.frames[index];
+    ASSIGN_OR_RETURN(const auto nodes, PosedNodes(model, poses.layouts[layout], frame));
     shots.push_back(
-        ShotOf(*nodes, FromProto(frame.root()), frame.scale(), absl::StrCat("frame ", index)));
-    AddExtras(poses->layouts[layout], frame, shots.back());
+        ShotOf(nodes, FromProto(frame.root()), frame.scale(), absl::StrCat("frame ", index)));
+    AddExtras(poses.layouts[layout], frame, shots.back());
   }
   return shots;
 }
@@ -114,8 +110,7 @@ absl::StatusOr<std::vector<Shot>> ShotsOfRecording(const std::string& path, cons
 absl::StatusOr<std::vector<Shot>> ShotsOfMotion(Motion motion, std::shared_ptr<const Rig> rig,
                                                 const FrameChoice& choice) {
   const std::vector<TrackingFrame> frames = GenerateRecording(motion);
-  const auto chosen = Choose(choice, frames.size());
-  if (!chosen.ok()) return chosen.status();
+  ASSIGN_OR_RETURN(const auto chosen, Choose(choice, frames.size()));
   Solver solver(std::move(rig));
   std::vector<Pose> poses(frames.size());
   for (std::size_t index = 0; index < frames.size(); ++index) {
@@ -123,7 +118,7 @@ absl::StatusOr<std::vector<Shot>> ShotsOfMotion(Motion motion, std::shared_ptr<c
     if (fault != FrameFault::kNone) return absl::InternalError(Describe(fault));
   }
   std::vector<Shot> shots;
-  for (const std::size_t index : *chosen) {
+  for (const std::size_t index : chosen) {
     const TrackingFrame& frame = frames[index];
     shots.push_back(ShotOf(*solver.rig(), poses[index],
                            absl::StrCat(std::string(MotionName(motion)), " ", index)));
