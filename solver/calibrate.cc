@@ -5,13 +5,27 @@
 #include "solver/math/rotation.h"
 #include "solver/rig/measured_rig.h"
 #include "solver/stages/input/sources.h"
+#include "solver/stages/input/user_size.h"
 
 namespace sinew {
 namespace {
 
-constexpr float kSpanPerEyeHeight = 0.87F;  // Of an average adult, from wrist to wrist.
-constexpr float kMostSway = 0.06F;          // Metres.
+// What passes for a T-pose, in metres: loose enough for a person who is trying.
+constexpr float kMostSway = 0.06F;  // Of the head; a hand may sway twice as far.
+constexpr float kMostHeadTilt = Degrees(25);
+constexpr float kShouldersBelowEyes = 0.2F;
+constexpr float kShouldersBehindEyes = 0.08F;
+constexpr float kLeastHalfSpan = 0.3F;
+constexpr float kMostArmSlope = 0.4F;  // A tangent: 22 degrees.
+constexpr float kMostUnevenReach = 0.15F;
 constexpr float kFloorDoubt = 0.3F;  // A floor that makes the arms this far wrong is itself wrong.
+// In eye heights: borders between the places where an adult wears trackers.
+constexpr float kFootZoneTop = 0.16F;
+constexpr float kKneeZoneTop = 0.46F;
+constexpr float kHipsZoneTop = 0.7F;
+constexpr float kChestZoneHalfWidth = 0.14F;
+constexpr float kBodyZoneRadius = 0.45F;
+constexpr float kBodyZoneBottom = -0.1F;
 constexpr std::array<const char*, kTrackerCount> kTrackerNames = {
     "hips",      "chest",      "left foot",  "right foot",
     "left knee", "right knee", "left elbow", "right elbow"};
@@ -61,7 +75,7 @@ absl::Status CheckHead(const HeldDevice& head) {
   if (head.sway > kMostSway) {
     return Refuse("the head moved %.0f cm; stand still", 100 * head.sway);
   }
-  if (AxisY(head.pose.orientation).y < std::cos(Degrees(25))) {
+  if (AxisY(head.pose.orientation).y < std::cos(kMostHeadTilt)) {
     return Refuse("the head is tilted; look straight ahead");
   }
   return absl::OkStatus();
@@ -80,13 +94,13 @@ absl::StatusOr<float> MeasureSpan(const HeldTPose& held) {
       return Refuse("the %s hand moved; hold still", name);
     wrists[side] = body_from_tracking * held.wrists[side].pose.position;
     const float out = side == kLeft ? -wrists[side].x : wrists[side].x;
-    // Shoulders are about 0.2 m below the eyes and 0.08 m behind them.
-    const float astray = std::hypot(wrists[side].y + 0.2F, wrists[side].z - 0.08F);
-    if (out < 0.3F || astray > 0.4F * out) {
+    const float astray =
+        std::hypot(wrists[side].y + kShouldersBelowEyes, wrists[side].z - kShouldersBehindEyes);
+    if (out < kLeastHalfSpan || astray > kMostArmSlope * out) {
       return Refuse("the %s arm is not held straight out to the side, at shoulder height", name);
     }
   }
-  if (std::abs(wrists[kLeft].x + wrists[kRight].x) > 0.15F) {
+  if (std::abs(wrists[kLeft].x + wrists[kRight].x) > kMostUnevenReach) {
     return Refuse("one arm reaches further than the other; straighten both");
   }
   return Length(wrists[kRight] - wrists[kLeft]);
@@ -97,10 +111,10 @@ Tracker RoleAt(const Vec3& place) {
   const auto sided = [&](Tracker left) {
     return static_cast<Tracker>(static_cast<int>(left) + (place.x > 0 ? 1 : 0));
   };
-  if (place.y < 0.16F) return sided(Tracker::kLeftFoot);
-  if (place.y < 0.46F) return sided(Tracker::kLeftKnee);
-  if (place.y < 0.7F) return Tracker::kHips;
-  return std::abs(place.x) > 0.14F ? sided(Tracker::kLeftElbow) : Tracker::kChest;
+  if (place.y < kFootZoneTop) return sided(Tracker::kLeftFoot);
+  if (place.y < kKneeZoneTop) return sided(Tracker::kLeftKnee);
+  if (place.y < kHipsZoneTop) return Tracker::kHips;
+  return std::abs(place.x) > kChestZoneHalfWidth ? sided(Tracker::kLeftElbow) : Tracker::kChest;
 }
 
 // The joint that a tracker drives. Limbs are placed sideways by their trackers, since stances and
@@ -126,7 +140,7 @@ absl::Status MountTrackers(const HeldTPose& held, const Humanoid& humanoid,
     if (!held.Seen(held.trackers[i])) continue;
     const Transform& tracker = held.trackers[i].pose;
     const Vec3 place = Inverse(tracking_from_body) * tracker.position * (1 / height);
-    if (Length(Level(place)) > 0.45F || place.y > 1 || place.y < -0.1F) {
+    if (Length(Level(place)) > kBodyZoneRadius || place.y > 1 || place.y < kBodyZoneBottom) {
       return Refuse("the tracker reported as %s is not on the body", kTrackerNames[i]);
     }
     const Tracker role = RoleAt(place);

@@ -3,12 +3,14 @@
 namespace sinew {
 namespace {
 
-constexpr float kCoastSeconds = 0.08F;  // The time constant of a lost device's velocity.
-constexpr float kHoldSeconds = 0.3F;    // Most losses are shorter, and go unseen.
-constexpr float kFadeOutSeconds = 0.8F;
-constexpr float kFadeInSeconds = 0.35F;
-constexpr float kHandOverSeconds = 0.25F;
-constexpr float kFastestCoast = 3;  // Metres a second.
+constexpr float kCoastSeconds = 0.08F;     // The time constant of a lost device's velocity.
+constexpr float kHoldSeconds = 0.3F;       // Most losses are shorter, and go unseen.
+constexpr float kFadeOutSeconds = 0.8F;    // A limb sinks to rest, and does not drop.
+constexpr float kFadeInSeconds = 0.35F;    // Quicker, as the wearer is waiting for it.
+constexpr float kHandOverSeconds = 0.25F;  // Hides the offset between two sources.
+constexpr float kFastestCoast = 3;         // Metres a second; a last, wild sample flings nothing.
+constexpr float kVelocitySeconds = 0.02F;  // Averages the velocity over about two frames.
+constexpr float kLeastSeconds = 1e-4F;     // A shorter step gives no velocity.
 
 }  // namespace
 
@@ -43,9 +45,9 @@ void Target::Update(const std::optional<Transform>& measured, std::uint8_t sourc
     pose_.position += offset_.position * share;
     pose_.orientation = Nlerp(kNoRotation, offset_.orientation, share) * pose_.orientation;
   }
-  if (continues && seconds > 1e-4F) {
+  if (continues && seconds > kLeastSeconds) {
     const Vec3 velocity = NoLongerThan((pose_.position - before) * (1 / seconds), kFastestCoast);
-    velocity_ = Lerp(velocity_, velocity, Approach(seconds / 0.02F));
+    velocity_ = Lerp(velocity_, velocity, Approach(seconds / kVelocitySeconds));
   }
   presence_ = std::min(1.0F, presence_ + seconds / kFadeInSeconds);
   lost_seconds_ = 0;

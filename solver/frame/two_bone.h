@@ -9,14 +9,16 @@ namespace sinew {
 // How much nearer to its hand a shoulder should come. Near full reach an elbow moves without bound
 // for a small move of the hand, so the shoulder gives before the arm is quite straight.
 inline float ReachStrain(float distance, const Limb& arm) {
-  return distance - SoftLimit(distance, 0.935F * arm.length(), 0.99F * arm.length());
+  constexpr float kGivesFrom = 0.935F;  // In arm lengths, tuned on motion capture.
+  constexpr float kStraight = 0.99F;
+  return distance - SoftLimit(distance, kGivesFrom * arm.length(), kStraight * arm.length());
 }
 
 // The circle on which an elbow or knee may lie, by the law of cosines.
 struct LimbCircle {
   // A target that the limb cannot reach, straight or folded, is moved along the line to it.
   LimbCircle(const Limb& limb, const Vec3& limb_root, const Vec3& target) : root(limb_root) {
-    constexpr float kCosMostFlexed = -0.906F;  // 155 degrees.
+    constexpr float kCosMostFlexed = -0.906F;  // 155 degrees, about what a knee can do.
     const float sides2 = Square(limb.upper) + Square(limb.lower);
     const float product = 2 * limb.upper * limb.lower;
     const Vec3 reach = target - root;

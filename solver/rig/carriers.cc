@@ -37,16 +37,16 @@ bool HoldsMappedBone(const Skeleton& skeleton, const BoneMap& map, int top) {
 std::optional<Bone> FindTwin(const Figure& figure, const BoneMap& map, const JointPlaces& places,
                              int node) {
   const Vec3 at = figure.skeleton.Position(node);
-  const Flesh& flesh = figure.flesh[node];
+  const SkinPatch& patch = figure.patches[node];
   for (const Bone bone : kBones) {
     if (bone < Bone::kShoulderL || bone > Bone::kToeR || !map.Has(bone)) continue;
     if (figure.skeleton.IsAncestor(map[bone], node)) continue;
     const Span span(places, bone);
     const bool on_joint = glm::distance(at, span.start) < 0.003F * figure.extent;
-    if (on_joint && flesh.vertices > 0 && !figure.weighted[map[bone]]) return bone;
+    if (on_joint && patch.vertices > 0 && !figure.weighted[map[bone]]) return bone;
     if (span.Gap(at) >= 0.06F * span.length() || span.Along(at) > 0.9F) continue;
-    const bool covers_it = flesh.vertices > 0 && span.Along(flesh.centre) > 0.25F &&
-                           span.Gap(flesh.centre) < 0.4F * span.length();
+    const bool covers_it = patch.vertices > 0 && span.Along(patch.centre) > 0.25F &&
+                           span.Gap(patch.centre) < 0.4F * span.length();
     if (covers_it || IsTwistName(figure.names[node])) return bone;
   }
   return std::nullopt;
@@ -88,8 +88,8 @@ std::optional<Bone> FindOwnCarrier(const Figure& figure, const BoneMap& map,
   if (twin || !is_loose || !skeleton.nodes()[node].is_joint) return twin;
   if (const std::optional<Bone> doubled = FindDoubledBone(figure, map, node)) return doubled;
   // Another figure in the same file is left where it is.
-  const Flesh& flesh = figure.flesh[node];
-  const Vec3 point = flesh.vertices > 0 ? flesh.centre : skeleton.Position(node);
+  const SkinPatch& patch = figure.patches[node];
+  const Vec3 point = patch.vertices > 0 ? patch.centre : skeleton.Position(node);
   const Bone nearest = NearestBone(map, places, point);
   const float trunk = skeleton.Distance(map[Bone::kHead], map[Bone::kUpperLegL]);
   return Span(places, nearest).Gap(point) < 0.6F * trunk ? std::optional(nearest) : std::nullopt;
@@ -149,7 +149,7 @@ std::vector<TwistBone> FindTwistBones(const Figure& figure, const BoneMap& map,
     const float along = std::clamp(span.Along(at), 0.0F, 1.0F);
     const bool is_named = IsTwistName(figure.names[node]);
     const bool is_placed = along > 0.2F && along < 0.9F && !skeleton.nodes()[node].has_mesh &&
-                           (figure.weighted[node] || !figure.has_flesh);
+                           (figure.weighted[node] || !figure.has_skin);
     if (span.Gap(at) > (is_named ? 0.15F : 0.04F) * span.length() || (!is_named && !is_placed))
       continue;
     const float share = TwistShare(segment, along, HoldsMappedBone(skeleton, map, node));

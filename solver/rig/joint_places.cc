@@ -22,10 +22,10 @@ std::optional<Vec3> FindFingertip(const Figure& figure, const BoneMap& map, Side
   for (const int child : skeleton.Children(map[bone])) {
     if (is_plausible(skeleton.Position(child))) return skeleton.Position(child);
   }
-  const Flesh& flesh = figure.flesh[map[bone]];
+  const SkinPatch& patch = figure.patches[map[bone]];
   // Vertices crowd at a finger's end, so their centre lies past its middle.
-  const Vec3 tip = last + 1.6F * (flesh.centre - last);
-  if (flesh.vertices > 0 && is_plausible(tip)) return tip;
+  const Vec3 tip = last + 1.6F * (patch.centre - last);
+  if (patch.vertices > 0 && is_plausible(tip)) return tip;
   return std::nullopt;
 }
 

@@ -20,7 +20,7 @@ std::vector<bool> FindBodyNodes(const Figure& figure, const BoneMap& map,
     // A model without a skin is made of rigid parts.
     in_body[node] = !figure.may_be_bone[node] || skeleton.nodes()[node].has_mesh
                         ? !figure.weighted[own] && skeleton.Parent(node) == own
-                        : !skeleton.IsAncestor(own, node) && figure.flesh[own].vertices == 0;
+                        : !skeleton.IsAncestor(own, node) && figure.patches[own].vertices == 0;
     for (const Bone next : kBones) {
       if (!map.Has(next) || map.MappedParent(next) != carriers[node]) continue;
       const float gap = measure::DistanceToSegment(

@@ -44,13 +44,13 @@ std::optional<Side> SideFromWord(std::string_view word) {
   return std::nullopt;
 }
 
-enum class Glyph : std::uint8_t { kGap, kLower, kUpper, kDigit, kWide };
+enum class LetterKind : std::uint8_t { kGap, kLower, kUpper, kDigit, kWide };
 
-Glyph GlyphOf(char letter) {
-  if (absl::ascii_islower(letter)) return Glyph::kLower;
-  if (absl::ascii_isupper(letter)) return Glyph::kUpper;
-  if (absl::ascii_isdigit(letter)) return Glyph::kDigit;
-  return absl::ascii_isascii(letter) ? Glyph::kGap : Glyph::kWide;
+LetterKind KindOfLetter(char letter) {
+  if (absl::ascii_islower(letter)) return LetterKind::kLower;
+  if (absl::ascii_isupper(letter)) return LetterKind::kUpper;
+  if (absl::ascii_isdigit(letter)) return LetterKind::kDigit;
+  return absl::ascii_isascii(letter) ? LetterKind::kGap : LetterKind::kWide;
 }
 
 // Splits at punctuation, digits and capitals: "LHipJoint_01" gives l, hip, joint, 01.
@@ -66,15 +66,15 @@ Words SplitWords(std::string_view name) {
                                                                    {"３", "3"},
                                                                    {"CC_Base", " "}});
   Words words;
-  Glyph previous = Glyph::kGap;
+  LetterKind previous = LetterKind::kGap;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const Glyph glyph = GlyphOf(text[i]);
-    const bool capital_starts_word =
-        glyph == Glyph::kUpper && i + 1 < text.size() && GlyphOf(text[i + 1]) == Glyph::kLower;
-    const bool continues = (glyph == previous && !capital_starts_word) ||
-                           (glyph == Glyph::kLower && previous == Glyph::kUpper);
-    previous = glyph;
-    if (glyph == Glyph::kGap) continue;
+    const LetterKind kind = KindOfLetter(text[i]);
+    const bool capital_starts_word = kind == LetterKind::kUpper && i + 1 < text.size() &&
+                                     KindOfLetter(text[i + 1]) == LetterKind::kLower;
+    const bool continues = (kind == previous && !capital_starts_word) ||
+                           (kind == LetterKind::kLower && previous == LetterKind::kUpper);
+    previous = kind;
+    if (kind == LetterKind::kGap) continue;
     if (!continues) words.emplace_back();
     words.back() += absl::ascii_tolower(text[i]);
   }

@@ -68,7 +68,7 @@ int FindDetachedEnd(const Figure& figure, const BoneMap& map, int upper, int low
   int found = kNoNode;
   for (int node = 0; node < skeleton.size(); ++node) {
     const float gap = glm::distance(skeleton.Position(node), end);
-    if (gap >= nearest || figure.flesh[node].vertices == 0 || !figure.may_be_bone[node]) continue;
+    if (gap >= nearest || figure.patches[node].vertices == 0 || !figure.may_be_bone[node]) continue;
     const bool is_free = std::ranges::none_of(kBones, [&](Bone bone) {
       return skeleton.IsAtOrAbove(node, map[bone]) ||
              (SideOf(bone) && skeleton.IsAncestor(map[bone], node));
@@ -103,16 +103,16 @@ int FindHips(const Figure& figure, const BoneMap& map, int girdle, const Vec3& u
   // 3ds Max's Biped hangs the thighs from the spine, which hangs from the pelvis.
   const int parent = skeleton.Parent(meeting);
   const bool parent_is_pelvis = parent != kNoNode &&
-                                (figure.flesh[parent].vertices > 0 || !figure.has_flesh) &&
+                                (figure.patches[parent].vertices > 0 || !figure.has_skin) &&
                                 gap(parent) < 0.5F * gap(meeting) && !map.BoneAt(parent);
   return parent_is_pelvis ? parent : meeting;
 }
 
 // How much of the figure is at or below a node: vertices, or without a mesh, nodes.
 int Bulk(const Figure& figure, int node) {
-  if (!figure.has_flesh) return figure.skeleton.DescendantCount(node) + 1;
+  if (!figure.has_skin) return figure.skeleton.DescendantCount(node) + 1;
   int vertices = 0;
-  for (const int below : figure.skeleton.Subtree(node)) vertices += figure.flesh[below].vertices;
+  for (const int below : figure.skeleton.Subtree(node)) vertices += figure.patches[below].vertices;
   return vertices;
 }
 
@@ -138,7 +138,8 @@ bool IsCrown(const Figure& figure, std::span<const int> chain) {
   if (chain.size() < 3 || figure.reach[last] > 0) return false;
   const int before = chain[chain.size() - 2];
   // A neck is thinner than its head.
-  if (figure.has_flesh) return figure.flesh[before].Radius() > 0.85F * figure.flesh[last].Radius();
+  if (figure.has_skin)
+    return figure.patches[before].Radius() > 0.85F * figure.patches[last].Radius();
   return skeleton.Distance(before, last) >
          0.8F * skeleton.Distance(chain[chain.size() - 3], before);
 }

@@ -62,9 +62,9 @@ std::optional<Conflict> FindPlaceConflict(const Figure& figure, const BoneMap& m
   const bool is_toe = bone >= Bone::kToeL;
   if (gap > (is_toe ? 1.0F : 3.0F) * above) return Conflict{bone, *parent, " is far from "};
   // A target for inverse kinematics may bear the name, while the limb goes on to the real bone.
-  const bool is_bare = figure.has_flesh && !figure.IsLiving(map[bone]);
+  const bool is_bare = figure.has_skin && !figure.IsLiving(map[bone]);
   for (const int node : skeleton.Subtree(map[*parent]).subspan(1)) {
-    if (is_bare && figure.flesh[node].vertices > 0 &&
+    if (is_bare && figure.patches[node].vertices > 0 &&
         skeleton.Distance(node, map[bone]) < 0.1F * above) {
       return Conflict{bone, *parent, " moves no vertex and hangs outside "};
     }

@@ -60,7 +60,7 @@ Chain Phalanges(const Figure& figure, Chain chain, const Vec3& wrist, bool is_th
   };
   while (chain.size() > 1) {
     const bool in_palm = from_wrist(chain[0]) < 0.45F * from_wrist(chain[1]);
-    const bool is_helper = figure.has_flesh && !figure.weighted[chain[0]];
+    const bool is_helper = figure.has_skin && !figure.weighted[chain[0]];
     if (!in_palm || (is_thumb && !is_helper)) break;
     chain.erase(chain.begin());
   }
@@ -191,8 +191,8 @@ void MapEyesByPlace(const Figure& figure, BoneMap& map) {
   }
   // Eyeballs have more vertices than lids and brows.
   std::ranges::stable_sort(candidates, std::greater(),
-                           [&](int node) { return figure.flesh[node].vertices; });
-  if (!figure.has_flesh && candidates.size() != 2) return;
+                           [&](int node) { return figure.patches[node].vertices; });
+  if (!figure.has_skin && candidates.size() != 2) return;
   for (const int left : candidates) {
     for (const int right : candidates) {
       if (place(left).x > 0 || glm::distance(place(left) * Vec3(-1, 1, 1), place(right)) > 0.005F)

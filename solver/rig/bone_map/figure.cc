@@ -79,18 +79,18 @@ void MeasureBranches(Figure& figure) {
   const int root = skeleton.LargestRoot();
   int moving = 0;
   for (int node = 0; node < skeleton.size(); ++node) {
-    moving += figure.may_be_bone[node] && figure.flesh[node].vertices > 0 ? 1 : 0;
+    moving += figure.may_be_bone[node] && figure.patches[node].vertices > 0 ? 1 : 0;
   }
   // A mesh that the skeleton does not move, such as a prop's, tells nothing about the skeleton.
-  figure.has_flesh = moving >= kFewestJoints / 2;
+  figure.has_skin = moving >= kFewestJoints / 2;
   for (int node = skeleton.size() - 1; node >= 0; --node) {
-    const bool lives = figure.has_flesh ? figure.weighted[node] || figure.flesh[node].vertices > 0
-                                        : !IsControlName(figure.names[node]);
+    const bool lives = figure.has_skin ? figure.weighted[node] || figure.patches[node].vertices > 0
+                                       : !IsControlName(figure.names[node]);
     if (lives && figure.may_be_bone[node]) {
       figure.living_tips[node] = std::max(figure.living_tips[node], 1);
     }
     if (lives && figure.may_be_bone[node] &&
-        (figure.has_flesh || skeleton.IsAtOrAbove(root, node))) {
+        (figure.has_skin || skeleton.IsAtOrAbove(root, node))) {
       low = glm::min(low, skeleton.Position(node));
       high = glm::max(high, skeleton.Position(node));
     }
@@ -106,7 +106,7 @@ void MeasureBranches(Figure& figure) {
 }  // namespace
 
 bool Figure::IsTip(int node) const {
-  if (has_flesh) return !IsLiving(node) && skeleton.Children(node).empty();
+  if (has_skin) return !IsLiving(node) && skeleton.Children(node).empty();
   return skeleton.Children(node).empty() && IsTipName(names[node]);
 }
 
@@ -115,7 +115,7 @@ Figure MakeFigure(const Model& model, std::vector<Node> nodes) {
   figure.vertices = PoseVertices(model, figure.skeleton);
   figure.may_be_bone = FindPossibleBones(figure.skeleton);
   figure.names = ParseNames(figure.skeleton, figure.may_be_bone);
-  figure.flesh.resize(model.nodes.size());
+  figure.patches.resize(model.nodes.size());
   figure.weighted.resize(model.nodes.size());
   for (std::size_t i = 0; i < model.vertices.size(); ++i) {
     const Vertex& vertex = model.vertices[i];
@@ -128,10 +128,10 @@ Figure MakeFigure(const Model& model, std::vector<Node> nodes) {
     while (figure.skeleton.Parent(node) != kNoNode && !figure.may_be_bone[node]) {
       node = figure.skeleton.Parent(node);
     }
-    Flesh& flesh = figure.flesh[node];
-    const Vec3 offset = figure.vertices[i] - flesh.centre;
-    flesh.centre += offset / static_cast<float>(++flesh.vertices);
-    flesh.scatter += glm::dot(offset, figure.vertices[i] - flesh.centre);
+    SkinPatch& patch = figure.patches[node];
+    const Vec3 offset = figure.vertices[i] - patch.centre;
+    patch.centre += offset / static_cast<float>(++patch.vertices);
+    patch.scatter += glm::dot(offset, figure.vertices[i] - patch.centre);
   }
   MeasureBranches(figure);
   const float claimed = model.metres_per_unit * figure.extent;

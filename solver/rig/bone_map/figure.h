@@ -11,7 +11,7 @@
 namespace sinew {
 
 // The vertices that one node moves more than any other does.
-struct Flesh {
+struct SkinPatch {
   int vertices = 0;
   Vec3 centre{0};     // In the scene.
   float scatter = 0;  // The sum of their squared distances from there.
@@ -31,11 +31,11 @@ struct Figure {
   Skeleton skeleton;
   std::vector<Vec3> vertices;  // Those of the model, in the skeleton's pose.
   std::vector<ParsedName> names;
-  std::vector<Flesh> flesh;
+  std::vector<SkinPatch> patches;
   std::vector<bool> weighted;  // Whether the node moves any vertex at all.
   // False for the meshes, lights and cameras of a file that says which nodes are its skeleton.
   std::vector<bool> may_be_bone;
-  bool has_flesh = false;        // Whether the skeleton moves a mesh.
+  bool has_skin = false;         // Whether the skeleton moves a mesh.
   std::vector<int> living_tips;  // How many living branches end at or below the node.
   std::vector<float> reach;      // The longest way down from the node along living ones.
   float extent = 0;              // The longest side of the box round the living nodes.

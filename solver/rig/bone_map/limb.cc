@@ -39,7 +39,7 @@ class LimbFitter {
       const ParsedName& name = figure.names[node];
       is_twist_.push_back(IsTwistName(name));
       choice_cost_.push_back((is_twist_.back() || IsControlName(name) ? 20.0F : 0.0F) +
-                             (figure.flesh[node].vertices == 0 ? 0.2F : 0.0F));
+                             (figure.patches[node].vertices == 0 ? 0.2F : 0.0F));
     }
   }
 
@@ -170,10 +170,10 @@ Vec3 EstimateLimbEnd(const Figure& figure, int upper, int lower) {
     const bool spread = glm::distance(ends.front(), middle) > 0.02F * upper_length;
     return joint + middle * (spread ? 0.8F : 1.0F);
   }
-  const Vec3 to_flesh = figure.flesh[lower].centre - joint;
-  const bool has_flesh =
-      figure.flesh[lower].vertices > 0 && glm::length(to_flesh) > 0.25F * upper_length;
-  return joint + 0.95F * (has_flesh ? glm::normalize(to_flesh) * upper_length : above);
+  const Vec3 to_skin = figure.patches[lower].centre - joint;
+  const bool has_skin =
+      figure.patches[lower].vertices > 0 && glm::length(to_skin) > 0.25F * upper_length;
+  return joint + 0.95F * (has_skin ? glm::normalize(to_skin) * upper_length : above);
 }
 
 }  // namespace sinew

@@ -50,10 +50,10 @@ std::vector<int> SpineCandidates(const Figure& figure, const BoneMap& map) {
   int below = map[Bone::kHips];
   for (std::size_t i = 0; i < path.size(); ++i) {
     const int node = path[i];
-    const bool has_flesh = figure.flesh[node].vertices > 0;
+    const bool has_skin = figure.patches[node].vertices > 0;
     const bool stands_alone =
-        (has_flesh || AreApart(figure, node, i + 1 < path.size() ? path[i + 1] : top)) &&
-        (AreApart(figure, node, below) || (has_flesh && candidates.empty()));
+        (has_skin || AreApart(figure, node, i + 1 < path.size() ? path[i + 1] : top)) &&
+        (AreApart(figure, node, below) || (has_skin && candidates.empty()));
     if (!map.BoneAt(node) && (!stands_alone || IsControlName(figure.names[node]))) continue;
     candidates.push_back(node);
     below = node;
@@ -97,7 +97,7 @@ int FindClavicle(const Figure& figure, int girdle, int upper_arm) {
   int found = kNoNode;
   for (const int node : figure.skeleton.Between(girdle, upper_arm)) {
     if (!AreApart(figure, node, upper_arm) || IsControlName(figure.names[node])) continue;
-    if (figure.flesh[node].vertices > 0) return node;
+    if (figure.patches[node].vertices > 0) return node;
     if (found == kNoNode || !AreApart(figure, found, girdle)) found = node;
   }
   return found;

@@ -40,9 +40,9 @@ class FacingVote {
     Vec3 sum(0);
     float count = 0;
     for (const int node : figure_.skeleton.Subtree(map_[foot])) {
-      const bool has_flesh = figure_.flesh[node].vertices > 0;
-      if (!has_flesh && (node == map_[foot] || !figure_.may_be_bone[node])) continue;
-      sum += (has_flesh ? figure_.flesh[node].centre : figure_.skeleton.Position(node)) - At(foot);
+      const bool has_skin = figure_.patches[node].vertices > 0;
+      if (!has_skin && (node == map_[foot] || !figure_.may_be_bone[node])) continue;
+      sum += (has_skin ? figure_.patches[node].centre : figure_.skeleton.Position(node)) - At(foot);
       ++count;
     }
     return count == 0 ? 0 : Vote(sum / count, 0.12F * glm::distance(At(thigh), At(shin)));

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kSkinSamples = 50000;
 
-bool IsFlesh(const SurfacePoint& point) {
+bool IsOnBody(const SurfacePoint& point) {
   return point.bone && !point.is_attachment && IsFinite(point.position);
 }
 
@@ -24,7 +24,7 @@ Skin::Skin(const Model& model, const Surface& surface) {
   const std::vector<SurfacePoint>& points = surface.points;
   const auto area_of = [&](const std::array<std::uint32_t, 3>& corners) {
     const auto [a, b, c] = corners;
-    if (!IsFlesh(points[a]) || !IsFlesh(points[b]) || !IsFlesh(points[c])) return 0.0;
+    if (!IsOnBody(points[a]) || !IsOnBody(points[b]) || !IsOnBody(points[c])) return 0.0;
     const float area = Length(glm::cross(points[b].position - points[a].position,
                                          points[c].position - points[a].position));
     return std::isfinite(area) ? static_cast<double>(area) : 0.0;
@@ -33,7 +33,7 @@ Skin::Skin(const Model& model, const Surface& surface) {
   for (const auto& corners : model.triangles) total += area_of(corners);
   if (total == 0) {
     for (const SurfacePoint& point : points) {
-      if (IsFlesh(point)) points_[*point.bone].push_back(point.position);
+      if (IsOnBody(point)) points_[*point.bone].push_back(point.position);
     }
     return;
   }

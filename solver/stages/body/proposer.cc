@@ -3,7 +3,12 @@
 namespace sinew {
 namespace {
 
-constexpr float kChangeOverSeconds = 0.5F;
+constexpr float kChangeOverSeconds = 0.5F;  // Between prior and guess, slow enough not to pop.
+constexpr float kStickTakeOver = 3;         // Times as fast, or the feet would be left behind.
+constexpr float kStickWalkSpeed = 0.2F;  // Leg lengths a second, from which the guess has the feet.
+// No arm reaches much past half the eye height, so a hand beyond that says nothing of the body.
+constexpr float kHandInReach = 0.56F;  // In eye heights from the eyes.
+constexpr float kHandOutOfReach = 0.72F;
 
 PriorDevices DevicesOf(const Targets& targets, const Proportions& proportions) {
   const float floor = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
@@ -12,11 +17,10 @@ PriorDevices DevicesOf(const Targets& targets, const Proportions& proportions) {
         {(pose.position - kUp * floor) * (1 / proportions.eye_height), pose.orientation}, weight};
   };
   const auto of = [&](const Target& target) { return device(target.pose(), target.weight()); };
-  // No arm reaches much past half the eye height, so a hand beyond that says nothing of the body.
   const auto hand = [&](const Target& target) {
     const float distance =
         Length(target.pose().position - targets.eyes.position) / proportions.eye_height;
-    return device(target.pose(), target.weight() * Ramp(distance, 0.72F, 0.56F));
+    return device(target.pose(), target.weight() * Ramp(distance, kHandOutOfReach, kHandInReach));
   };
   return {device(targets.eyes, 1),
           hand(targets.hands[kLeft]),
@@ -61,8 +65,9 @@ Proposal Proposer::Propose(const Targets& targets, bool use_prior, const Proport
   if (prior_share_ == 0) return proposal;
   if (before == 0) prior_ = Prior();  // Its memory is of another time.
 
-  const float by_stick = Ramp(Length(targets.locomotion), 0, 0.2F * proportions.leg_length);
-  stick_share_ += Clamp(by_stick - stick_share_, -most, 3 * most);
+  const float by_stick =
+      Ramp(Length(targets.locomotion), 0, kStickWalkSpeed * proportions.leg_length);
+  stick_share_ += Clamp(by_stick - stick_share_, -most, kStickTakeOver * most);
   const Proposal learned = prior_.Propose(DevicesOf(targets, proportions), targets.seconds);
   const float share = Ramp(prior_share_, 0, 1);
   MixUpperBody(learned, share, proposal);

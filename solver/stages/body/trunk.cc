@@ -13,11 +13,29 @@ namespace {
 constexpr std::array<Bone, 5> kTrunk = {Bone::kNeck, Bone::kUpperChest, Bone::kChest, Bone::kSpine,
                                         Bone::kHips};
 
-constexpr float kFastestTurn = 9;  // Radians a second.
-constexpr float kGreatestTurnAcceleration = 110;
+// The values below were tuned on motion capture.
+constexpr float kFastestTurn = 9;                 // Radians a second.
+constexpr float kGreatestTurnAcceleration = 110;  // Radians a second squared.
+constexpr float kTrackedAgility = 2;  // Added to those limits, as a multiple, by a hips tracker.
 // Sines of half of each joint's range.
 constexpr float kHeadOnChest = 0.766F;    // 100 degrees.
 constexpr float kChestOnPelvis = 0.707F;  // 90 degrees.
+// A straight spine cannot shorten to first order; the damping keeps that from blowing up.
+constexpr float kBendDamping = 0.012F;  // In eye heights.
+constexpr float kMostBendStep = 0.7F;   // Radians in a pass, past which first order fails.
+constexpr int kBendPasses = 3;
+constexpr float kNeckGive = 1.5F;  // A neck bends more readily than a spine, whose give is 1.
+constexpr float kChestTrackerHold = 0.9F;  // The share of the chest's give that a tracker takes.
+constexpr float kMostStretch = 0.04F;      // In eye heights; a hips tracker further off is not met.
+constexpr float kLeanShare = 0.7F;         // Of a hand's strain that the trunk takes up.
+constexpr float kLeanReach = 0.07F;        // In eye heights; a hand further out is not leant for.
+constexpr float kLeanDamping = 0.05F;      // In eye heights, for a reach along the trunk's levers.
+constexpr float kThighRadius = 0.1F;       // In leg lengths: what a seated pelvis rests on.
+// Beside the trunk's unit direction, these settle which way upright hips swing.
+constexpr float kSwingBackBias = 0.05F;
+constexpr float kSwingMemory = 0.5F;
+constexpr float kSwingSeconds = 0.03F;  // A time constant.
+constexpr float kFastestSwing = 2.5F;   // Radians a second.
 
 Bone Above(Bone bone) { return static_cast<Bone>(static_cast<int>(bone) + 1); }
 Bone Below(Bone bone) { return static_cast<Bone>(static_cast<int>(bone) - 1); }
@@ -79,8 +97,7 @@ void ChooseTurns(const Targets& targets, const Proposal& proposal, const Proport
 // readily each bone of kTrunk turns.
 void Bend(const Vec3& shift, const std::array<float, 5>& give, const Proportions& proportions,
           BodyPose& body) {
-  // A straight spine cannot shorten to first order; the damping keeps that from blowing up.
-  glm::mat3 stiffness(Square(0.012F * proportions.eye_height));
+  glm::mat3 stiffness(Square(kBendDamping * proportions.eye_height));
   std::array<Vec3, 5> levers{};
   Vec3 carried{0};
   for (int i = 0; i < 5; ++i) {
@@ -94,7 +111,7 @@ void Bend(const Vec3& shift, const std::array<float, 5>& give, const Proportions
   }
   const Vec3 force = glm::inverse(stiffness) * shift;
   for (int i = 0; i < 5; ++i) {
-    const Vec3 turn = NoLongerThan(glm::cross(levers[i], force) * give[i], 0.7F);
+    const Vec3 turn = NoLongerThan(glm::cross(levers[i], force) * give[i], kMostBendStep);
     body.turn[kTrunk[i]] = SmallTurn(turn) * body.turn[kTrunk[i]];
   }
   HangFromHead(proportions, body);
@@ -111,18 +128,19 @@ void FollowHipsTracker(const Targets& targets, const Proportions& proportions, B
   }
   const Vec3 wanted = Lerp(body.position[Bone::kHips], hips, tracker.weight());
   const float length = Length(body.position[Bone::kHips] - head);
-  const float stretch = UnlessFar(Length(wanted - head) - length, 0.04F * proportions.eye_height);
+  const float stretch =
+      UnlessFar(Length(wanted - head) - length, kMostStretch * proportions.eye_height);
   const Vec3 goal = head + UnitOr(wanted - head, -kUp) * (length + stretch);
-  const float chest = 1 - 0.9F * targets.tracker(Tracker::kChest).weight();
-  const std::array<float, 5> give = {1.5F, chest, chest, 1, 1 - tracker.weight()};
-  for (int pass = 0; pass < 3; ++pass)
+  const float chest = 1 - kChestTrackerHold * targets.tracker(Tracker::kChest).weight();
+  const std::array<float, 5> give = {kNeckGive, chest, chest, 1, 1 - tracker.weight()};
+  for (int pass = 0; pass < kBendPasses; ++pass)
     Bend(goal - body.position[Bone::kHips], give, proportions, body);
 }
 
 // Turns neck and chest a little toward hands that are just out of reach. It leaves positions stale.
 void LeanIntoReach(const Targets& targets, const Proportions& proportions, BodyPose& body) {
   const Vec3 neck_lever = body.position[Bone::kNeck] - body.position[Bone::kHead];
-  const float damping = Square(0.05F * proportions.eye_height);
+  const float damping = Square(kLeanDamping * proportions.eye_height);
   Vec3 neck_turn{0};
   Vec3 chest_turn{0};
   for (const Side side : kSides) {
@@ -138,7 +156,8 @@ void LeanIntoReach(const Targets& targets, const Proportions& proportions, BodyP
     const Vec3 direction = reach * (1 / distance);
     const Vec3 by_neck = glm::cross(neck_lever, direction);
     const Vec3 by_chest = glm::cross(shoulder - body.position[Bone::kNeck], direction);
-    const float share = 0.7F * hand.weight() * UnlessFar(strain, 0.07F * proportions.eye_height) /
+    const float share = kLeanShare * hand.weight() *
+                        UnlessFar(strain, kLeanReach * proportions.eye_height) /
                         (glm::dot(by_neck, by_neck) + glm::dot(by_chest, by_chest) + damping);
     neck_turn += by_neck * share;
     chest_turn += by_chest * share;
@@ -169,7 +188,7 @@ void Trunk::Solve(const Targets& targets, const Proposal& proposal, const Propor
 
 // A guess may change its mind at once, as when the head has turned right round; a body cannot.
 void Trunk::LimitSpeed(const Targets& targets, BodyPose& body) {
-  const float agility = 1 + 2 * targets.tracker(Tracker::kHips).weight();
+  const float agility = 1 + kTrackedAgility * targets.tracker(Tracker::kHips).weight();
   for (std::size_t i = 0; i < kTrunk.size(); ++i) {
     Quat& turn = body.turn[kTrunk[i]];
     if (started_) {
@@ -195,7 +214,7 @@ void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& propo
                                 BodyPose& body) {
   const float ground = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
   const float hips_over_thighs = std::max(0.0F, -proportions.offset[Bone::kUpperLegL].y);
-  const float lowest = ground + 0.1F * proportions.leg_length +
+  const float lowest = ground + kThighRadius * proportions.leg_length +
                        hips_over_thighs * std::max(0.0F, AxisY(body.turn[Bone::kHips]).y);
   const bool first = !std::exchange(started_, true);
   if (body.position[Bone::kHips].y >= lowest && swung_out_ == Vec3(0)) return;
@@ -206,12 +225,12 @@ void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& propo
   Vec3 wanted{0};
   if (body.position[Bone::kHips].y < lowest && trunk.y < 0) {
     const float rise = Clamp((lowest - head.y) / length, -1, 0);
-    const Vec3 behind = AxisZ(body.turn[Bone::kHips]) * 0.05F;
-    const Vec3 away = UnitOr(Level(trunk + behind) + swung_out_ * 0.5F, Vec3(0, 0, 1));
+    const Vec3 behind = AxisZ(body.turn[Bone::kHips]) * kSwingBackBias;
+    const Vec3 away = UnitOr(Level(trunk + behind) + swung_out_ * kSwingMemory, Vec3(0, 0, 1));
     wanted = away * std::sqrt(1 - Square(rise)) + kUp * rise - trunk;
   }
-  const Vec3 change = (wanted - swung_out_) * Approach(targets.seconds / 0.03F);
-  swung_out_ = first ? wanted : swung_out_ + NoLongerThan(change, 2.5F * targets.seconds);
+  const Vec3 change = (wanted - swung_out_) * Approach(targets.seconds / kSwingSeconds);
+  swung_out_ = first ? wanted : swung_out_ + NoLongerThan(change, kFastestSwing * targets.seconds);
   if (wanted == Vec3(0) && Length(swung_out_) < 1e-4F) swung_out_ = Vec3(0);
 
   const Quat swing = Swing(trunk, UnitOr(trunk + swung_out_, trunk));
@@ -220,7 +239,7 @@ void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& propo
 }
 
 void ShiftHips(const Vec3& shift, const Proportions& proportions, BodyPose& body) {
-  Bend(shift, {1.5F, 1, 1, 1, 1}, proportions, body);
+  Bend(shift, {kNeckGive, 1, 1, 1, 1}, proportions, body);
 }
 
 }  // namespace sinew

@@ -5,8 +5,9 @@
 namespace sinew {
 namespace {
 
-constexpr float kFastestFinger = 18;   // Radians a second.
-constexpr float kSameSurface = 5e-5F;  // Metres.
+constexpr float kFastestFinger = 18;      // Radians a second: a fist closes in a tenth of one.
+constexpr float kThumbBaseShare = 0.25F;  // Half that speed, as the sine of a half angle.
+constexpr float kSameSurface = 5e-5F;     // Metres; a grasp that moved less is not solved again.
 
 bool IsSameGrasp(const Grasp& a, const Grasp& b) {
   const auto same = [](const auto& first, const auto& second) {
@@ -37,7 +38,7 @@ void MoveToward(const HandPose& wanted, float most, HandPose& pose) {
     }
   }
   const Quat left = wanted.thumb_base * glm::conjugate(pose.thumb_base);
-  const Quat step = LimitTurn(left, std::min(most / 4, 1.0F));
+  const Quat step = LimitTurn(left, std::min(most * kThumbBaseShare, 1.0F));
   pose.thumb_base = step == left ? wanted.thumb_base : Unit(step * pose.thumb_base);
 }
 

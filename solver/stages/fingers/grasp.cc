@@ -4,12 +4,15 @@
 namespace sinew {
 namespace {
 
-constexpr float kFinestSweep = Degrees(3);
-constexpr float kMostBentBack = Degrees(30);
-constexpr int kHalvings = 7;
-constexpr int kKnuckleSteps = 8;
-constexpr float kTouching = 1e-4F;  // Metres.
-constexpr float kNearlyTouching = 1e-3F;
+constexpr float kFinestSweep = Degrees(3);    // Too small a step to pass through a handle.
+constexpr float kMostBentBack = Degrees(30);  // A knuckle, to make room for what it holds.
+constexpr int kHalvings = 7;                  // Finds a contact to 1/128 of the last step.
+constexpr int kKnuckleSteps = 8;              // Finest sweeps by which a knuckle may open again.
+constexpr float kTouching = 1e-4F;            // Metres of overlap that still count as clear.
+constexpr float kNearlyTouching = 1e-3F;      // Metres of gap that look like contact.
+constexpr float kUntestedRoot = 0.15F;     // Of a bone, whose root may rest on a surface already.
+constexpr float kThumbOpenedBack = -0.4F;  // Of full opposition; it lets a palm lie flat.
+constexpr float kOpposingLead = 2;  // The thumb has come round by the time it is half closed.
 
 using FingerChain = std::array<Vec3, kJointsPerFinger + 1>;
 
@@ -62,11 +65,10 @@ class Closing {
     return chain;
   }
 
-  // From the nearest surface to the bones that `joint` moves. A bone's root may rest on a surface
-  // already, so the first one is measured from a little way along.
+  // From the nearest surface to the bones that `joint` moves.
   float GapAt(int joint, float angle) const {
     FingerChain chain = Flexed(joint, angle);
-    chain[joint] = Lerp(chain[joint], chain[joint + 1], 0.15F);
+    chain[joint] = Lerp(chain[joint], chain[joint + 1], kUntestedRoot);
     float gap = 1;
     for (int i = joint; i < kJointsPerFinger; ++i) {
       const Capsule bone{chain[i], chain[i + 1], finger_.radius};
@@ -117,9 +119,9 @@ Quat OpposeThumb(const HandShape& hand, const Grasp& grasp) {
   const auto fits = [&](float share) {
     return Closing(hand.fingers[0], base(share), grasp).CanOpenClear();
   };
-  float blocked = std::min(1.0F, 2 * grasp.thumb);
+  float blocked = std::min(1.0F, kOpposingLead * grasp.thumb);
   if (fits(blocked)) return base(blocked);
-  float clear = -0.4F;
+  float clear = kThumbOpenedBack;
   for (int i = 0; i < kHalvings; ++i) {
     const float middle = (clear + blocked) / 2;
     (fits(middle) ? clear : blocked) = middle;

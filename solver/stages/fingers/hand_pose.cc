@@ -6,6 +6,7 @@
 namespace sinew {
 namespace {
 
+// About the range of a real finger; hand tracking that reports more has lost it.
 constexpr float kMostExtension = Degrees(35);
 constexpr float kMostSpread = Degrees(35);
 

@@ -3,14 +3,29 @@
 namespace sinew {
 namespace {
 
-// Longer gaps are treated as this long: the body resumes from where it was, and does not lurch.
+// Seconds. A longer gap counts as this: the body resumes from where it was, and does not lurch.
 constexpr float kLongestStep = 0.1F;
 constexpr float kFastestGroundChange = 2.5F;  // Metres a second; a stair's edge is not a jump.
-constexpr float kSteepestGround = 0.6F;       // The least y of its normal.
+constexpr float kSteepestGround = 0.6F;       // The least y of its normal; more tilt is a wall.
+constexpr float kFastestGroundTilt = 5;       // Radians a second, so a foot rolls onto a slope.
+constexpr float kFastestSeatedLift = 1.5F;    // Metres a second, so `seated` is no jump.
+// What no locomotion does to the origin in one frame.
+constexpr float kTeleportMetres = 2;
+constexpr float kSnapTurnHalfCosine = 0.995F;  // 11 degrees.
+// In eye heights: a head that moves this far did not walk there.
+constexpr float kJumpInOneFrame = 0.35F;
+constexpr float kJumpOverGap = 0.1F;
+constexpr float kArmPerSpan = 0.38F;  // Of an average adult.
+// Bounds on the rig's arm over the wearer's, against a wrong calibration.
+constexpr float kLeastReachScale = 0.3F;
+constexpr float kMostReachScale = 3;
+// Metres. An ankle about as high as the wearer's goes right to its tracker.
+constexpr float kSameAnkleHeight = 0.02F;
+constexpr float kOtherAnkleHeight = 0.03F;
 
 bool IsTeleport(const Transform& before, const Transform& after) {
-  return Length(after.position - before.position) > 2 ||
-         std::abs(glm::dot(after.orientation, before.orientation)) < 0.995F;
+  return Length(after.position - before.position) > kTeleportMetres ||
+         std::abs(glm::dot(after.orientation, before.orientation)) < kSnapTurnHalfCosine;
 }
 
 // The joint's pose in the tracking space, from the tracker that calibration found there.
@@ -77,17 +92,19 @@ void BodySpace::FitToWearer(const Frame& frame, const AvatarConfig& config,
   scale_ = ScaleFor(config, proportions);
   targets_.fit = FitTrackers(proportions);
   const float lift = settings.seated ? proportions.eye_height * scale_ - seated_.eye_height() : 0;
-  const float most = started_ ? 1.5F * targets_.seconds : std::abs(lift - seated_lift_);
+  const float most =
+      started_ ? kFastestSeatedLift * targets_.seconds : std::abs(lift - seated_lift_);
   seated_lift_ += Clamp(lift - seated_lift_, -most, most);
   // The calibrated floor goes to the origin's level.
   world_from_body_ = frame.game.origin;
 
   targets_.reach_scale = 1;
   if (settings.arm_length_policy == ArmLengthPolicy::kMatchReach) {
-    // An adult's wrists are about 0.87 of their eye height apart, and 0.38 of that is one arm.
     const float eyes = config.calibration.eye_height.value_or(standing_.eye_height());
-    const float wearer_arm = 0.38F * config.calibration.wrist_span.value_or(0.87F * eyes);
-    targets_.reach_scale = Clamp(proportions.arms[kLeft].length() * scale_ / wearer_arm, 0.3F, 3);
+    const float wearer_arm =
+        kArmPerSpan * config.calibration.wrist_span.value_or(kSpanPerEyeHeight * eyes);
+    targets_.reach_scale = Clamp(proportions.arms[kLeft].length() * scale_ / wearer_arm,
+                                 kLeastReachScale, kMostReachScale);
   }
 }
 
@@ -121,9 +138,9 @@ TrackerFit BodySpace::FitTrackers(const Proportions& proportions) const {
   }
   if (build_.ankle_height() > 0) {
     for (const Side side : kSides) {
-      // An ankle about as high as the wearer's goes right to its tracker.
       const float lift = proportions.ankles[side].y - build_.ankle_height() / scale_;
-      fit.ankle_lifts[side] = lift * Ramp(std::abs(lift) * scale_, 0.02F, 0.03F);
+      fit.ankle_lifts[side] =
+          lift * Ramp(std::abs(lift) * scale_, kSameAnkleHeight, kOtherAnkleHeight);
     }
   }
   return fit;
@@ -138,7 +155,7 @@ std::optional<Transform> BodySpace::Jump(const Frame& frame, const Proportions& 
   if (!frame.sources.head) return std::nullopt;
   const Transform now = ToBody(*frame.sources.head);
   const Transform& before = targets_.eyes;
-  const float allowed = frame.seconds > kLongestStep ? 0.1F : 0.35F;
+  const float allowed = frame.seconds > kLongestStep ? kJumpOverGap : kJumpInOneFrame;
   const bool far = Length(Level(now.position - before.position)) > allowed * proportions.eye_height;
   if (!frame.recentred && !far && head_seen_) return std::nullopt;
   const Quat yaw = YawOf(now.orientation) * glm::conjugate(YawOf(before.orientation));
@@ -225,7 +242,8 @@ void BodySpace::FollowGround(const GameView& game) {
     const float most = kFastestGroundChange * targets_.seconds / scale_;
     ground.height += Clamp(wanted.height - ground.height, -most, most);
     if (ground.normal != wanted.normal) {
-      ground.normal += NoLongerThan(wanted.normal - ground.normal, 5 * targets_.seconds);
+      ground.normal +=
+          NoLongerThan(wanted.normal - ground.normal, kFastestGroundTilt * targets_.seconds);
     }
   }
 }

@@ -8,7 +8,7 @@
 namespace sinew {
 namespace {
 
-constexpr float kFastestLocomotion = 1000;  // Metres a second.
+constexpr float kFastestLocomotion = 1000;  // Metres a second; more is a fault, not a vehicle.
 
 bool IsRotation(const Quat& q) { return Sanitise({Vec3(0), q}).has_value(); }
 bool IsPlace(const Vec3& v) { return Sanitise({v, kNoRotation}).has_value(); }

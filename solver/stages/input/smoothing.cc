@@ -5,7 +5,8 @@
 namespace sinew {
 namespace {
 
-constexpr float kSpeedCutoffHz = 4;
+constexpr float kSpeedCutoffHz = 4;     // Keeps jitter from counting as speed.
+constexpr float kShortestStep = 1e-5F;  // Seconds; a shorter one gives no speed.
 
 float LowPassShare(float cutoff_hz, float seconds) {
   const float pull = 2 * kPi * cutoff_hz * seconds;
@@ -20,7 +21,7 @@ void Smoother::Device::Filter(const Smoothing& settings, float seconds,
     *this = {.smoothed = pose, .raw = pose.value_or(Transform())};
     return;
   }
-  if (seconds > 1e-5F) {
+  if (seconds > kShortestStep) {
     const Quat turned = pose->orientation * glm::conjugate(raw.orientation);
     const Vec3 turn = Vec3(turned.x, turned.y, turned.z) * std::copysign(2.0F, turned.w);
     const float share = LowPassShare(kSpeedCutoffHz, seconds);

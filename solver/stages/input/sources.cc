@@ -5,6 +5,7 @@
 namespace sinew {
 namespace {
 
+// As XR_EXT_hand_tracking numbers them.
 constexpr int kWristJoint = 1;
 constexpr int kPalmJoint = 0;
 
@@ -15,7 +16,7 @@ constexpr std::array<Transform, 2> kGripFromWrist = {{
 }};
 // As a Quest reports it for Touch Plus controllers: pitched up by 45 degrees.
 constexpr Transform kAimFromGrip = {{0, -0.017F, 0.048F}, {0.92388F, 0.38268F, 0, 0}};
-constexpr Transform kPalmFromWrist = {{0, 0, 0.05F}, kNoRotation};
+constexpr Transform kPalmFromWrist = {{0, 0, 0.05F}, kNoRotation};  // About half an adult's palm.
 
 std::optional<Transform> IfValid(const std::optional<TrackedPose>& device) {
   return device ? Sanitise(device->pose) : std::nullopt;

@@ -7,9 +7,10 @@
 
 namespace sinew {
 
-// The eye height of an average adult, for a wearer of whom nothing is known.
-inline constexpr float kAssumedEyeHeight = 1.62F;
-inline constexpr Vec3 kNeckFromEyes{0, -0.075F, 0.08F};
+// An average adult, for a wearer of whom nothing is known.
+inline constexpr float kAssumedEyeHeight = 1.62F;        // Metres.
+inline constexpr Vec3 kNeckFromEyes{0, -0.075F, 0.08F};  // Metres, to the head's pivot.
+inline constexpr float kSpanPerEyeHeight = 0.87F;        // From wrist to wrist.
 
 // Learns how high a wearer's eyes usually are from the highest that they have lately stayed.
 class EyeHeightEstimator {

@@ -7,12 +7,13 @@
 namespace sinew {
 namespace {
 
-constexpr float kHalfStance = 0.09F;
+constexpr float kHalfStance = 0.09F;    // Metres from an adult's midline to a thigh's joint.
+constexpr float kUprightCosine = 0.9F;  // A foot or leg within 26 degrees of it is measured.
 // Metres a second. A length grows too slowly for a glitch to count, and a wrong one wears off.
 constexpr float kLearningSpeed = 0.15F;
 constexpr float kForgettingSpeed = 0.001F;
 
-// What a length of a child or an adult can be. A tracker on a table or in a hand is outside it.
+// Metres, from a child to a tall adult. A tracker on a table or in a hand is outside it.
 struct Plausible {
   bool Holds(float length) const { return length > least && length < most; }
 
@@ -38,11 +39,11 @@ void WearerBuild::Observe(const Transform& head, const std::optional<Transform>&
   for (const Side side : kSides) {
     const std::optional<Transform>& foot = feet[side];
     if (!foot) continue;
-    if (AxisY(foot->orientation).y > 0.9F) ankle = std::min(ankle, foot->position.y);
+    if (AxisY(foot->orientation).y > kUprightCosine) ankle = std::min(ankle, foot->position.y);
     if (!hips) continue;
     // Only under the pelvis does it not matter how high in it the thigh's joint is.
     const Vec3 reach = Inverse(*hips) * foot->position - Vec3(Outward(side) * kHalfStance, 0, 0);
-    if (-reach.y > 0.9F * Length(reach)) leg = std::max(leg, Length(reach));
+    if (-reach.y > kUprightCosine * Length(reach)) leg = std::max(leg, Length(reach));
   }
   if (kAnkleHeights.Holds(ankle)) Learn(ankle, learnt, forgotten, ankle_);
   if (kLegLengths.Holds(leg)) Learn(leg, forgotten, learnt, leg_);

@@ -24,7 +24,7 @@ void MultiplyScalar(const DenseLayer& layer, const float* in, DenseOutput mode, 
 void FollowScalar(const float* goals, const float* log_rates, float seconds,
                   std::span<float> memory) {
   for (std::size_t i = 0; i < memory.size(); ++i) {
-    const float pull = seconds * std::exp(std::clamp(log_rates[i], -20.0F, 20.0F));
+    const float pull = seconds * std::exp(std::clamp(log_rates[i], -kMostLogRate, kMostLogRate));
     memory[i] += (goals[i] - memory[i]) * pull / (1 + pull);
   }
 }

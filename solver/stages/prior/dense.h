@@ -10,6 +10,8 @@
 
 namespace sinew {
 
+inline constexpr float kMostLogRate = 20;  // Of a memory, per second; keeps its exponential finite.
+
 inline constexpr int kDenseBlock = 32;  // Outputs are computed in blocks of this many.
 inline constexpr int kMostDenseInputs = 256;
 

@@ -111,8 +111,8 @@ void Multiply(const DenseLayer& layer, const float* in, DenseOutput mode, float*
 void Follow(const float* goals, const float* log_rates, float seconds, std::span<float> memory) {
   const Floats floats;
   for (std::size_t i = 0; i < memory.size(); i += hn::Lanes(floats)) {
-    const auto log_rate =
-        hn::Clamp(hn::LoadU(floats, log_rates + i), hn::Set(floats, -20), hn::Set(floats, 20));
+    const auto log_rate = hn::Clamp(hn::LoadU(floats, log_rates + i),
+                                    hn::Set(floats, -kMostLogRate), hn::Set(floats, kMostLogRate));
     const auto pull = hn::Mul(hn::Exp(floats, log_rate), hn::Set(floats, seconds));
     const auto share = hn::Div(pull, hn::Add(pull, hn::Set(floats, 1)));
     const auto old = hn::LoadU(floats, &memory[i]);

@@ -9,6 +9,28 @@ constexpr std::size_t kWeightsStart = 102;
 // Far past anything in training. A device that leaps across the room must not fling the body.
 constexpr float kLargestFeature = 12;
 
+// The weights were trained with the values below, so a change to one needs new weights.
+// Time constants, in seconds, over which change is measured.
+constexpr float kQuickSeconds = 0.04F;
+constexpr float kMiddleSeconds = 0.15F;
+constexpr float kSlowSeconds = 0.5F;
+constexpr float kSlowestSeconds = 1.5F;
+// Gains that bring each kind of feature to a size of about 1.
+constexpr float kSpeedGain = 50;
+constexpr float kSpinGain = 10;
+constexpr float kSwingGain = 15;
+constexpr float kSlowGain = 5;
+constexpr float kSlowestGain = 2;
+constexpr float kPlaceGain = 5;
+constexpr float kFineHeightGain = 30;
+// In eye heights: the usual values, which are taken off, and the ranges about them.
+constexpr float kFeetBelowEyes = 0.9F;
+constexpr float kOthersBelowEyes = 0.35F;
+constexpr float kUsualHeight = 0.95F;
+constexpr float kMostAboveUsual = 0.5F;
+constexpr float kWalkingHeight = 0.97F;
+constexpr float kWalkingBob = 0.06F;
+
 // Appends vectors to the features, as the heading sees them.
 struct FeatureWriter {
   void Add(const Vec3& v, float gain = 1) {
@@ -28,13 +50,14 @@ struct FeatureWriter {
 FeatureExtractor::Decay::Decay(float seconds, float time_constant) {
   const float elapsed = seconds / time_constant;
   kept = std::exp(-elapsed);
+  // The series, where the difference would cancel.
   gained = elapsed > 0.01F ? (1 - kept) / elapsed : 1 - elapsed / 2;
 }
 
 Quat FeatureExtractor::Describe(const PriorDevices& devices, float seconds, Features& features) {
-  const Decay quick(seconds, 0.04F);
-  const Decay middle(seconds, 0.15F);
-  const Decay slow(seconds, 0.5F);
+  const Decay quick(seconds, kQuickSeconds);
+  const Decay middle(seconds, kMiddleSeconds);
+  const Decay slow(seconds, kSlowSeconds);
   for (std::size_t i = 0; i < devices.size(); ++i) {
     if (!history_[i].seen) history_[i] = {.pose = devices[i].pose};
     history_[i].seen = devices[i].weight > 0;
@@ -49,12 +72,12 @@ Quat FeatureExtractor::Describe(const PriorDevices& devices, float seconds, Feat
   FeatureWriter writer{.next = features.data(), .right = AxisX(heading)};
   writer.Add(AxisX(head));
   writer.Add(AxisZ(head));
-  writer.Add(was.speed.Step(step, quick), 50);
-  writer.Add(was.spin.Step(AxisX(head) - AxisX(was.pose.orientation), quick), 10);
-  writer.Add(nodding_.Step(AxisZ(head) - AxisZ(was.pose.orientation), quick), 10);
-  writer.Add(was.swing.Step(step, middle), 15);
-  writer.Add(slow_eyes_.Step(step, slow), 5);
-  writer.Add(slowest_eyes_.Step(step, Decay(seconds, 1.5F)), 2);
+  writer.Add(was.speed.Step(step, quick), kSpeedGain);
+  writer.Add(was.spin.Step(AxisX(head) - AxisX(was.pose.orientation), quick), kSpinGain);
+  writer.Add(nodding_.Step(AxisZ(head) - AxisZ(was.pose.orientation), quick), kSpinGain);
+  writer.Add(was.swing.Step(step, middle), kSwingGain);
+  writer.Add(slow_eyes_.Step(step, slow), kSlowGain);
+  writer.Add(slowest_eyes_.Step(step, Decay(seconds, kSlowestSeconds)), kSlowestGain);
   was.pose = devices[0].pose;
 
   std::fill(writer.next, features.data() + features.size(), 0.0F);
@@ -66,17 +89,20 @@ Quat FeatureExtractor::Describe(const PriorDevices& devices, float seconds, Feat
     writer.Add(AxisX(turn));
     writer.Add(AxisZ(turn));
     if (i != kChest) {
-      writer.Add(position - eyes + kUp * (i > kChest ? 0.9F : 0.35F), 5);
-      writer.Add(history.speed.Step(moved, quick), 50);
+      writer.Add(position - eyes + kUp * (i > kChest ? kFeetBelowEyes : kOthersBelowEyes),
+                 kPlaceGain);
+      writer.Add(history.speed.Step(moved, quick), kSpeedGain);
     }
     if (i <= kLastHand) {
-      writer.Add(history.spin.Step(AxisX(turn) - AxisX(history.pose.orientation), quick), 10);
-      writer.Add(history.swing.Step(moved, middle), 15);
+      writer.Add(history.spin.Step(AxisX(turn) - AxisX(history.pose.orientation), quick),
+                 kSpinGain);
+      writer.Add(history.swing.Step(moved, middle), kSwingGain);
     }
     history.pose = devices[i].pose;
   }
-  features[kWeightsStart + 6] = Clamp(eyes.y - 0.95F, -1, 0.5F) * 5;
-  features[kWeightsStart + 7] = Clamp(eyes.y - 0.97F, -0.06F, 0.06F) * 30;
+  features[kWeightsStart + 6] = Clamp(eyes.y - kUsualHeight, -1, kMostAboveUsual) * kPlaceGain;
+  features[kWeightsStart + 7] =
+      Clamp(eyes.y - kWalkingHeight, -kWalkingBob, kWalkingBob) * kFineHeightGain;
   return heading;
 }
 

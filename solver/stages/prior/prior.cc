@@ -3,6 +3,12 @@
 namespace sinew {
 namespace {
 
+// The weights were trained with these, as decode() in tools/training/losses.py has them.
+constexpr float kInBetweenGain = 0.5F;       // Waist and neck stay near halfway.
+constexpr Vec3 kToeRange{0.5F, 0.2F, 0.5F};  // Leg lengths for an output of 1.
+constexpr float kSwingSharpness = 3;
+constexpr float kSwingDeadZone = 0.25F;  // Lets a sigmoid reach 0, where a foot is planted.
+
 struct OutputReader {
   Vec3 Vector() {
     next += 3;
@@ -22,20 +28,22 @@ Quat Halfway(const Quat& a, const Quat& b) {
   return (a + b * std::copysign(1.0F, glm::dot(a, b))) * 0.5F;
 }
 
-// As decode() in tools/training/losses.py.
 Proposal Decode(const NetworkOutputs& outputs, const Quat& heading, const Quat& head) {
   OutputReader reader{outputs.data()};
   const Quat pelvis = reader.Turn(kNoRotation, 1);
   const Quat chest = reader.Turn(kNoRotation, 1);
   Proposal proposal{.pelvis = heading * pelvis, .chest = heading * chest, .elbow_doubt = 0};
-  proposal.waist = heading * reader.Turn(Halfway(pelvis, chest), 0.5F);
-  proposal.neck = heading * reader.Turn(Halfway(chest, glm::conjugate(heading) * head), 0.5F);
+  proposal.waist = heading * reader.Turn(Halfway(pelvis, chest), kInBetweenGain);
+  proposal.neck =
+      heading * reader.Turn(Halfway(chest, glm::conjugate(heading) * head), kInBetweenGain);
   for (const Side side : kSides) {
     FootProposal& foot = proposal.feet[side];
     proposal.elbows[side] = heading * reader.Vector();
-    foot.toe = heading * (reader.Vector() * Vec3(0.5F, 0.2F, 0.5F));
+    foot.toe = heading * (reader.Vector() * kToeRange);
     foot.turn = heading * reader.Turn(kNoRotation, 1);
-    foot.swing = std::max(0.0F, 1.25F / (1 + std::exp(-3 * *reader.next++)) - 0.25F);
+    foot.swing =
+        std::max(0.0F, (1 + kSwingDeadZone) / (1 + std::exp(-kSwingSharpness * *reader.next++)) -
+                           kSwingDeadZone);
     foot.knee = heading * reader.Vector();
   }
   return proposal;
