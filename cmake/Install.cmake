@@ -38,7 +38,7 @@ install(TARGETS sinew_xr_layer DESTINATION lib/sinew)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/" DESTINATION share)
 install(DIRECTORY proto/sinew DESTINATION share/sinew/proto)
 install(FILES deploy/haproxy.cfg DESTINATION share/sinew)
-install(FILES README.md DESTINATION share/doc/sinew)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/sinew)
 install(FILES LICENSE DESTINATION share/doc/sinew RENAME copyright)
 install(DIRECTORY docs DESTINATION share/doc/sinew)
 
