@@ -15,6 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from layers import INCLUDE, included_names
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build-lint"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sinew" / "clang-tidy"
@@ -22,7 +24,6 @@ PROGRAM = "clang-tidy-22"
 # The compilation database is GCC's, with warning and tuning flags that Clang does not know.
 ARGUMENTS = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Qunused-arguments",
              "--extra-arg=-Wno-error"]
-INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 # Parsing these for every source would take a third of the time.
 PRECOMPILED_HEADERS = """
     algorithm array chrono filesystem functional iostream map mutex random set span thread variant
@@ -44,11 +45,6 @@ class Unit:
     @property
     def flags(self) -> str:
         return self.command.rpartition(" -o ")[0]
-
-
-@functools.cache
-def included_names(file: Path) -> list[str]:
-    return [name.decode() for name in INCLUDE.findall(file.read_bytes())]
 
 
 @functools.cache

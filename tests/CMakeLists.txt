@@ -9,4 +9,10 @@ sinew_library(sinew_test_support FOLDERS support PUBLIC GTest::gtest absl::statu
 set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
   "SINEW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";SINEW_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 
+find_program(SINEW_SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
+add_test(NAME LayerLint
+         COMMAND "${SINEW_SYSTEM_PYTHON}" -B -m unittest discover -p *_test.py
+                 -s "${CMAKE_CURRENT_SOURCE_DIR}/.ci"
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/.ci")
+
 sinew_add_subfolders()

@@ -1,7 +1,5 @@
 # The daemon is tested from outside, through the .proto files and a gRPC that is not its own client.
 
-find_program(SINEW_SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
-
 set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")
 set(reflection "${SINEW_HEALTH_PROTO_DIR}/../../reflection/v1alpha")
 file(GLOB protos CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/proto/sinew/v1/*.proto")
