@@ -96,6 +96,39 @@ TEST_F(Installed, AnotherProjectLinksEachLibrary) {
   ExpectAllIn(Succeed({build + "/use_client"}, outside_), {"rooms/default/avatars/me"});
 }
 
+TEST_F(Installed, EveryReleasedFileIsThereAndItsHeadersCompile) {
+  std::string includes;
+  for (const std::string& file : ReadLines(SourcePath("tests/cmake/released_files.txt"))) {
+    if (file.starts_with('#')) continue;
+    EXPECT_TRUE(fs::exists(prefix_ + "/" + file)) << file;
+    if (file.ends_with(".h")) includes += "#include <" + file.substr(file.find('/') + 1) + ">\n";
+  }
+  ExpectAllIn(includes, {"<sinew/solver.h>"});
+  Succeed({"c++", "-std=c++20", "-fsyntax-only", "-I", prefix_ + "/include",
+           WriteFile(scratch_ / "headers.cc", includes)});
+}
+
+TEST_F(Installed, EveryReleasedTargetIsInItsComponent) {
+  const std::string package = prefix_ + "/lib/cmake/Sinew/";
+  ExpectAllIn(ReadFile(package + "solver.cmake"), {"(Sinew::solver STATIC"});
+  ExpectAllIn(
+      ReadFile(package + "client.cmake"),
+      {"(Sinew::client STATIC", "(Sinew::sinew_messages STATIC", "(Sinew::sinew_poses STATIC"});
+  ExpectAllIn(ReadFile(package + "c.cmake"),
+              {"(Sinew::c_client SHARED", "(Sinew::c_solver SHARED", "(Sinew::sinew_c SHARED"});
+}
+
+TEST_F(Installed, TheExamplesBuildAndRun) {
+  const std::string build = scratch_ / "consumer";
+  ConfigureConsumer(build, {"-DCMAKE_PREFIX_PATH=" + prefix_,
+                            "-DSINEW_EXAMPLES=" + SourcePath("client/examples").string()});
+  Succeed({"ninja", "-C", build, "-j2", "example_c", "example_cpp"});
+  StartDaemon();
+  for (const char* example : {"/example_c", "/example_cpp"}) {
+    ExpectAllIn(Succeed({build + example, model_}, outside_), {"55 joints, sword at "});
+  }
+}
+
 TEST_F(Installed, TheSolverAndTheCLibrariesAreFoundWithoutGrpc) {
   ConfigureConsumer(
       scratch_ / "consumer",
@@ -133,7 +166,8 @@ TEST(DebianPackages, HoldEveryPartAndNameDependenciesThatExist) {
   ExpectAllIn(Succeed({root + "/usr/bin/sinew", "inspect", model}), {"hips"});
 }
 
-// The client library is configured and its user compiled. Building it too would take minutes.
+// Building the libraries again would take minutes. So their users are compiled, and the solver's
+// source that needs a generated file; then this build's solver stands in for the link.
 TEST(FetchContent, BringsTheLibrariesFromAGitUrlAndNeedsNothingOfThePrograms) {
   const ScratchDir scratch;
   const Command git = {"git",
@@ -151,13 +185,19 @@ TEST(FetchContent, BringsTheLibrariesFromAGitUrlAndNeedsNothingOfThePrograms) {
     Succeed(command, {.directory = SourcePath("")});
   }
   const std::string build = scratch / "consumer";
-  ConfigureConsumer(build, {"-DSINEW_GIT_URL=file://" + scratch / "git", "-DCMAKE_UNITY_BUILD=ON",
-                            "-DCMAKE_UNITY_BUILD_BATCH_SIZE=16"});
+  ConfigureConsumer(build, {"-DSINEW_GIT_URL=file://" + scratch / "git"});
   const std::string settings = ReadFile(build + "/CMakeCache.txt");
   for (const char* unneeded : {"CLI11", "ASSIMP", "SQLite", "OpenXR", "GTest"}) {
     EXPECT_FALSE(absl::StrContains(settings, unneeded)) << unneeded;
   }
-  Succeed({"ninja", "-C", build, "-j2", "use_solver", "CMakeFiles/use_client.dir/use_client.cc.o"});
+  const std::string solver = "_deps/sinew-build/solver/";
+  Succeed({"ninja", "-C", build, "-j2", "CMakeFiles/use_solver.dir/use_solver.cc.o",
+           "CMakeFiles/use_client.dir/use_client.cc.o",
+           solver + "CMakeFiles/sinew_solver.dir/stages/prior/network.cc.o"});
+  fs::copy(BuildPath("solver/libsinew_solver.a"), build + "/" + solver);
+  const std::string link =
+      Succeed({"ninja", "-t", "commands", "-s", "use_solver"}, {.directory = build});
+  Succeed({"sh", "-c", link}, {.directory = build});
   ExpectAllIn(Succeed({build + "/use_solver"}), {"17 joints"});
 }
 
