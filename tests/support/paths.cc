@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <stdexcept>
 #include <system_error>
 
 namespace sinew::test {
@@ -15,6 +16,12 @@ fs::path BuildPath(const std::string& relative) { return fs::path(SINEW_BINARY_D
 fs::path SharedPath(const std::string& relative) {
   const char* chosen = std::getenv("SINEW_SHARED_DIR");
   return (chosen != nullptr ? fs::path(chosen) : SourcePath("../shared")) / relative;
+}
+
+bool HasSharedData() {
+  if (fs::exists(SharedPath("README.md"))) return true;
+  if (std::getenv("SINEW_SHARED_DIR") == nullptr && !fs::exists(SharedPath(""))) return false;
+  throw std::runtime_error("the third-party data set lacks " + SharedPath("README.md").string());
 }
 
 ScratchDir::ScratchDir() {

@@ -14,6 +14,10 @@ std::filesystem::path BuildPath(const std::string& relative);
 // A file of the optional third-party data set: $SINEW_SHARED_DIR, else `shared` beside the clone.
 std::filesystem::path SharedPath(const std::string& relative);
 
+// False only where no data set is named and none lies beside the clone. One that is there but
+// incomplete throws, so that its tests fail rather than skip.
+bool HasSharedData();
+
 // A new empty folder, removed with its content.
 class ScratchDir {
  public:
@@ -31,8 +35,8 @@ class ScratchDir {
 
 }  // namespace sinew::test
 
-#define SKIP_WITHOUT_SHARED()                                           \
-  if (!std::filesystem::exists(::sinew::test::SharedPath("README.md"))) \
+#define SKIP_WITHOUT_SHARED()          \
+  if (!::sinew::test::HasSharedData()) \
   GTEST_SKIP() << "needs the third-party data set in " << ::sinew::test::SharedPath("")
 
 #endif  // SINEW_TESTS_SUPPORT_PATHS_H_

@@ -119,7 +119,8 @@ describe('the page', {skip: !chromiumPath && 'needs chromium'}, () => {
     await shows('#notice', /Nobody is here/);
   });
 
-  const skip = !existsSync(shared) && `needs the third-party data set in ${shared}`;
+  const skip = !process.env.SINEW_SHARED_DIR && !existsSync(shared) &&
+      `needs the third-party data set in ${shared}`;
   step('skins other formats, and falls back to capsules', async () => {
     const file = (name) => join(shared, 'rigs', name);
     for (const [name, drawn] of [
