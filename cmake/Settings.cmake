@@ -13,7 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Debian's Abseil and gRPC are built with NDEBUG, which changes their layout.
-set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_SANITIZE "-g1 -DNDEBUG")
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 elseif(NOT CMAKE_BUILD_TYPE MATCHES "^(Release|Sanitize)$")
@@ -43,9 +43,18 @@ if(SINEW_SANITIZERS)
   add_compile_options(-fsanitize=${SINEW_SANITIZERS} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SINEW_SANITIZERS})
-  # The same checks, as calls: they compile a quarter faster. The solver is too hot for that.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    set(is_solver "$<STREQUAL:$<TARGET_PROPERTY:NAME>,sinew_solver>")
-    add_compile_options("$<$<NOT:${is_solver}>:--param=asan-instrumentation-with-call-threshold=0>")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # Clang 18 changed how templates are mangled, and Debian's Abseil is built by GCC.
+    add_compile_options(-fclang-abi-compat=17)
+    # Warnings are the release build's and the linter's to give.
+    add_compile_options(-w)
+    # Relative to where Ninja compiles, so that clones share the compiler's cache.
+    file(RELATIVE_PATH ignored "${CMAKE_BINARY_DIR}" "${CMAKE_CURRENT_LIST_DIR}/sanitizer_ignores.txt")
+    add_compile_options("-fsanitize-ignorelist=${ignored}")
   endif()
+  # Unoptimised code compiles several times faster, and no access in it escapes a check. These
+  # libraries loop over every frame or vertex, and would lose more time in the tests than that.
+  string(JOIN "$<SEMICOLON>" hot
+         sinew_solver sinew_import_common sinew_import_readers sinew_contact_sheet)
+  add_compile_options("$<$<IN_LIST:$<TARGET_PROPERTY:NAME>,${hot}>:-O1>")
 endif()

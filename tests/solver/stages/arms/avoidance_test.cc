@@ -68,7 +68,11 @@ void SolveAfresh(Wearer& wearer, Side side, const TrackedPose& goal) {
 }
 
 TEST_P(AvoidanceOn, ReachableGoalsAreClearOfCapsulesAndMesh) {
+#ifdef __SANITIZE_ADDRESS__
+  constexpr int kGoals = 1000;  // Enough to reach the code; the release build measures the rates.
+#else
   constexpr int kGoals = 10000;
+#endif
   Wearer wearer = dummy().Wear(WithRoomForSleeves(dummy(), ConfigWithPrior(false)));
   Wearer plain = dummy().Wear(WithoutAvoidance(ConfigWithPrior(false)));
   WearTrackers(dummy(), wearer.frame);
