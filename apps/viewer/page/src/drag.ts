@@ -23,7 +23,8 @@ const KEY_STEPS: Record<string, [number, number] | undefined> = {
 class Handle extends CSS2DObject {
   private held?: {plane: Plane; offset: Vector3};
 
-  constructor(private readonly stage: Stage, private readonly devices: DraggedDevices, readonly part: Part,
+  constructor(private readonly stage: Stage, private readonly devices: DraggedDevices,
+              readonly part: Part,
               private readonly onChange: () => void) {
     super(make('button', 'handle'));
     const {element} = this;
@@ -105,7 +106,8 @@ export class Drag {
     await api.playAction(avatar.name, avatar.action = '');
     const {origin, calibration = {}} = await api.avatar(avatar.name);
     const devices =
-        new DraggedDevices(calibration.eye_height ?? USUAL_EYE_HEIGHT, calibration.floor_height ?? 0);
+        new DraggedDevices(calibration.eye_height ?? USUAL_EYE_HEIGHT,
+                           calibration.floor_height ?? 0);
     place(devices, origin);
     const refresh = (): void => {
       for (const handle of handles) handle.position.copy(devices.positionOf(handle.part));
