@@ -3,13 +3,13 @@
 #include <filesystem>
 
 #include "apps/cli/pose_output.h"
+#include "apps/cli/progress_bar.h"
 #include "apps/cli/state_flags.h"
 #include "apps/cli/tracking_input.h"
 #include "apps/cli/verb.h"
 #include "apps/rig_flags/rig_flags.h"
 #include "base/status_macros.h"
 #include "base/stop_signal.h"
-#include "formats/export/progress_bar.h"
 #include "sinew/avatar_driver.h"
 #include "sinew/import.h"
 

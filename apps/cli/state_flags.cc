@@ -1,13 +1,12 @@
 #include "apps/cli/state_flags.h"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <google/protobuf/util/field_mask_util.h>
-
-#include <algorithm>
 
 #include "apps/cli/item_words.h"
 #include "base/status_macros.h"
+#include "formats/recording/json_writer.h"
 #include "formats/recording/recording.h"
 
 namespace sinew {
@@ -17,11 +16,22 @@ using google::protobuf::util::FieldMaskUtil;
 
 absl::Status ReadAssignment(const std::string& field, const std::string& value,
                             v1::Avatar& avatar) {
-  const std::string opening = "{\"" + absl::StrReplaceAll(field, {{".", "\":{\""}}) + "\":";
-  const std::string closing(std::ranges::count(field, '.') + 1, '}');
-  const bool is_json = value == "true" || value == "false" || value.find_first_of("{[\"") == 0;
-  if (value.empty()) return FromJson(opening + "null" + closing, avatar);
-  return FromJson(opening + (is_json ? value : JsonString(value)) + closing, avatar);
+  const std::vector<std::string> path = absl::StrSplit(field, '.');
+  const auto write = [&](JsonWriter& writer) {
+    for (const std::string& name : path) {
+      writer.StartObject();
+      WriteString(name, writer);
+    }
+    if (value.empty()) {
+      writer.Null();
+    } else if (value == "true" || value == "false" || value.find_first_of("{[\"") == 0) {
+      writer.RawValue(value.data(), value.size(), rapidjson::kObjectType);
+    } else {
+      WriteString(value, writer);
+    }
+    while (!writer.IsComplete()) writer.EndObject();
+  };
+  return FromJson(WriteJson(write), avatar);
 }
 
 }  // namespace

@@ -2,11 +2,11 @@
 #include <chrono>
 
 #include "apps/cli/pose_output.h"
+#include "apps/cli/progress_bar.h"
 #include "apps/cli/verb.h"
 #include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
-#include "formats/export/progress_bar.h"
 
 namespace sinew {
 namespace {

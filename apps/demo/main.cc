@@ -31,14 +31,14 @@ class Demo : public Command {
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     RETURN_IF_FAILED(daemon_.Start());
     ASSIGN_OR_RETURN(const Client client, Client::Create({.address = daemon_.address()}));
-    RETURN_IF_FAILED(CreateCast(client));
+    ASSIGN_OR_RETURN(const Cast cast, Cast::Create(client));
     Attach("Subscriber 1 (the rig's frames)", client, v1::POSE_SPACE_RIG);
     Attach("Subscriber 2 (normalised)      ", client, v1::POSE_SPACE_NORMALISED);
     absl::PrintF("Other commands reach this daemon with --server %s\n", daemon_.address());
     // It prints its own address. If it cannot run it says why, and the demo goes on without it.
     const auto viewer = ChildProgram::Start("sinew", ViewerArguments());
     RETURN_IF_FAILED(viewer);
-    return Perform(*client.Publish());
+    return Perform(cast, *client.Publish());
   }
 
  private:
@@ -54,7 +54,7 @@ class Demo : public Command {
     return words;
   }
 
-  absl::Status Perform(Publisher& publisher) {
+  absl::Status Perform(const Cast& cast, Publisher& publisher) {
     const Clock::time_point start = Clock::now();
     Clock::duration next_report = kFirstReport;
     for (Clock::time_point due = start; SleepUnlessStopped(due);) {
@@ -62,7 +62,7 @@ class Demo : public Command {
       const Clock::duration elapsed = Clock::now() - start;
       const double seconds = std::chrono::duration<double>(elapsed).count();
       if (IsOver(seconds)) break;
-      publisher.Send(CastTracking(seconds, DemoTimeNs()));
+      publisher.Send(cast.Tracking(seconds, DemoTimeNs()));
       if (elapsed >= next_report) {
         Report();
         next_report = 5 * elapsed;

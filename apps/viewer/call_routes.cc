@@ -1,12 +1,10 @@
 #include <absl/strings/numbers.h>
-#include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
 
 #include <algorithm>
 
 #include "apps/viewer/routes.h"
 #include "base/status_macros.h"
-#include "formats/recording/json.h"
+#include "formats/recording/json_writer.h"
 #include "sinew/action.h"
 #include "sinew/bone.h"
 
@@ -34,10 +32,11 @@ Route Post(const char* path, Handler handler) {
 
 template <typename Values, typename NameOf>
 Route NameList(const char* path, const Values& values, NameOf name_of) {
-  std::vector<std::string> names;
-  names.reserve(values.size());
-  for (const auto& value : values) names.push_back(JsonString(name_of(value)));
-  const std::string json = absl::StrCat("[", absl::StrJoin(names, ","), "]");
+  const std::string json = WriteJson([&](JsonWriter& writer) {
+    writer.StartArray();
+    for (const auto& value : values) WriteString(name_of(value), writer);
+    writer.EndArray();
+  });
   return {Method::kGet, path, [json](const Request& /*request*/) { return Answer(json); }};
 }
 

@@ -1,11 +1,5 @@
 #include "apps/viewer/pose_board.h"
 
-#include <absl/strings/str_format.h>
-#include <absl/strings/str_join.h>
-
-#include <vector>
-
-#include "formats/recording/json.h"
 #include "sinew/names.h"
 
 namespace sinew::viewer {
@@ -54,20 +48,27 @@ void PoseBoard::Receive(const v1::PoseBatch& batch) {
   changed_.notify_all();
 }
 
-std::string PoseBoard::EntryJson(const Entry& entry, std::uint64_t seen,
-                                 Clock::duration round_trip) {
-  std::string json = R"({"name":)" + JsonString(entry.layout->avatar());
-  if (entry.layout_version > seen) json += R"(,"layout":)" + ToJson(*entry.layout);
+void PoseBoard::WriteEntry(const Entry& entry, std::uint64_t seen, Clock::duration round_trip,
+                           JsonWriter& writer) {
+  writer.StartObject();
+  writer.Key("name");
+  WriteString(entry.layout->avatar(), writer);
+  if (entry.layout_version > seen) {
+    writer.Key("layout");
+    WriteMessage(*entry.layout, writer);
+  }
   if (entry.frame_version > seen) {
     // The daemon's clock is ours only if it runs on this machine.
     Clock::duration transit =
         entry.arrival.time_since_epoch() - std::chrono::nanoseconds(entry.frame->daemon_time_ns());
     if (transit < Clock::duration::zero() || transit > std::chrono::seconds(1))
       transit = round_trip / 2;
-    absl::StrAppendFormat(&json, R"(,"frame":%s,"age_ms":%.3f)", ToJson(*entry.frame),
-                          Milliseconds(transit + (Clock::now() - entry.arrival)));
+    writer.Key("frame");
+    WriteMessage(*entry.frame, writer);
+    writer.Key("age_ms");
+    writer.Double(Milliseconds(transit + (Clock::now() - entry.arrival)));
   }
-  return json + "}";
+  writer.EndObject();
 }
 
 std::string PoseBoard::ChangesSince(std::uint64_t seen) {
@@ -80,15 +81,24 @@ std::string PoseBoard::ChangesSince(std::uint64_t seen) {
   lock.unlock();
 
   const SubscriptionState state = subscription_->state();
-  std::vector<std::string> avatars;
-  avatars.reserve(entries.size());
-  for (const auto& [id, entry] : entries)
-    avatars.push_back(EntryJson(entry, seen, state.round_trip));
-  return absl::StrFormat(
-      R"({"room":%s,"version":%d,"connected":%s,"error":%s,"held_ms":%.3f,"avatars":[%s]})",
-      JsonString(room_), version, state.connected ? "true" : "false",
-      JsonString(std::string(state.error.message())), Milliseconds(Clock::now() - asked),
-      absl::StrJoin(avatars, ","));
+  return WriteJson([&](JsonWriter& writer) {
+    writer.StartObject();
+    writer.Key("room");
+    WriteString(room_, writer);
+    writer.Key("version");
+    writer.Uint64(version);
+    writer.Key("connected");
+    writer.Bool(state.connected);
+    writer.Key("error");
+    WriteString(std::string(state.error.message()), writer);
+    writer.Key("avatars");
+    writer.StartArray();
+    for (const auto& [id, entry] : entries) WriteEntry(entry, seen, state.round_trip, writer);
+    writer.EndArray();
+    writer.Key("held_ms");
+    writer.Double(Milliseconds(Clock::now() - asked));
+    writer.EndObject();
+  });
 }
 
 }  // namespace sinew::viewer

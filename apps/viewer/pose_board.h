@@ -9,6 +9,7 @@
 #include <mutex>
 #include <string>
 
+#include "formats/recording/json_writer.h"
 #include "sinew/client.h"
 
 namespace sinew::viewer {
@@ -35,7 +36,8 @@ class PoseBoard {
   };
 
   void Receive(const v1::PoseBatch& batch);
-  static std::string EntryJson(const Entry& entry, std::uint64_t seen, Clock::duration round_trip);
+  static void WriteEntry(const Entry& entry, std::uint64_t seen, Clock::duration round_trip,
+                         JsonWriter& writer);
 
   std::string room_;
   std::mutex mutex_;

@@ -4,10 +4,10 @@
 
 #include <glm/gtx/euler_angles.hpp>
 
-#include "apps/vmc/osc/unity_axes.h"
 #include "formats/import/common/expression_names.h"
 #include "formats/import/common/humanoid_names.h"
 #include "sinew/convert_geometry.h"
+#include "solver/math/mirror.h"
 
 namespace sinew::vmc {
 namespace {

@@ -1,21 +1,17 @@
 #include "apps/vmc/humanoid_view.h"
 
 #include <algorithm>
-#include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "apps/vmc/osc/unity_axes.h"
 #include "base/status_macros.h"
 #include "sinew/convert_geometry.h"
+#include "solver/math/matrix.h"
+#include "solver/math/mirror.h"
 
 namespace sinew::vmc {
 namespace {
 
 constexpr Quat kHalfTurn{0, 0, 1, 0};
-
-glm::mat4 AsMatrix(const Transform& transform) {
-  return glm::translate(glm::mat4(1), transform.position) * glm::mat4_cast(transform.orientation);
-}
 
 Transform WithoutScale(const glm::mat4& matrix) {
   const glm::mat3 axes(glm::normalize(Vec3(matrix[0])), glm::normalize(Vec3(matrix[1])),
@@ -79,8 +75,9 @@ std::vector<glm::mat4> HumanoidView::SceneFromJoints(const Key& pose,
   for (const v1::Joint& joint : layout_.joints()) {
     const Vec3 position =
         joint.translates() ? pose.translations[moving++] : FromProto(joint.rest().position());
-    glm::mat4 local = AsMatrix({position, pose.rotations[placed.size()]});
-    if (joint.has_rest_scale()) local = glm::scale(local, FromProto(joint.rest_scale()));
+    const glm::mat4 local =
+        ComposeMatrix(position, pose.rotations[placed.size()],
+                      joint.has_rest_scale() ? FromProto(joint.rest_scale()) : Vec3(1));
     placed.push_back((joint.has_parent() ? placed[joint.parent()] : scene_from_file) *
                      ParentOffset(joint) * local);
   }
@@ -97,7 +94,8 @@ PerBone<std::optional<Transform>> HumanoidView::UnityLocals(const Key& pose,
                                                             bool normalised) const {
   const Transform root = Transform{.orientation = faces_plus_z_ ? kHalfTurn : kNoRotation} *
                          Transform{pose.root.position / pose.scale, pose.root.orientation};
-  const std::vector<glm::mat4> posed = SceneFromJoints(pose, AsMatrix(root));
+  const std::vector<glm::mat4> posed =
+      SceneFromJoints(pose, ComposeMatrix(root.position, root.orientation));
   const auto moved = [&](int joint) {
     return joint < 0 ? glm::mat4(1) : posed[joint] * glm::inverse(rest_[joint]);
   };
@@ -117,8 +115,8 @@ PerBone<std::optional<Transform>> HumanoidView::UnityLocals(const Key& pose,
 }
 
 PerBone<std::optional<Transform>> HumanoidView::InWorld(const Key& pose) const {
-  const std::vector<glm::mat4> posed =
-      SceneFromJoints(pose, glm::scale(AsMatrix(pose.root), Vec3(pose.scale)));
+  const std::vector<glm::mat4> posed = SceneFromJoints(
+      pose, ComposeMatrix(pose.root.position, pose.root.orientation, Vec3(pose.scale)));
   PerBone<std::optional<Transform>> world{};
   for (const SentBone& sent : bones_) {
     const Quat turn = WithoutScale(posed[sent.joint] * glm::inverse(rest_[sent.joint])).orientation;

@@ -1,25 +1,20 @@
 #include "client/poses/kinematics.h"
 
 #include <algorithm>
-#include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
+
+#include "solver/math/matrix.h"
 
 namespace sinew::kinematics {
 namespace {
 
 constexpr int kMatrixSize = 16;
 
-glm::mat4 Compose(const glm::vec3& translation, const glm::quat& rotation, const glm::vec3& scale) {
-  glm::mat4 matrix = glm::scale(glm::mat4_cast(rotation), scale);
-  matrix[3] = glm::vec4(translation, 1);
-  return matrix;
-}
-
 glm::mat4 ParentFromJoint(const v1::Layout& layout, const v1::PoseFrame& frame, int index) {
   const v1::Joint& joint = layout.joints(index);
   const glm::mat4 local =
-      Compose(LocalTranslation(layout, frame, index), LocalRotation(frame, index),
-              joint.has_rest_scale() ? Read(joint.rest_scale()) : glm::vec3(1));
+      ComposeMatrix(LocalTranslation(layout, frame, index), LocalRotation(frame, index),
+                    joint.has_rest_scale() ? Read(joint.rest_scale()) : glm::vec3(1));
   if (joint.parent_offset_size() != kMatrixSize) return local;
   return glm::make_mat4(joint.parent_offset().data()) * local;
 }
@@ -81,7 +76,7 @@ glm::mat4 WorldFromJoint(const v1::Layout& layout, const v1::PoseFrame& frame,
     joint = child.has_parent() ? std::optional(child.parent()) : std::nullopt;
   }
   const v1::Transform& root = frame.root();
-  return Compose(Read(root.position()), Read(root.orientation()), glm::vec3(frame.scale())) *
+  return ComposeMatrix(Read(root.position()), Read(root.orientation()), glm::vec3(frame.scale())) *
          scene_from_joint;
 }
 

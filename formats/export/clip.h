@@ -42,6 +42,17 @@ class Clip {
 
   const v1::Layout& layout() const { return layout_; }
   const std::vector<Key>& keys() const { return keys_; }
+  // What `value` makes of each key.
+  template <typename Value>
+  auto Sample(Value value) const {
+    std::vector<decltype(value(keys_.front()))> values;
+    values.reserve(keys_.size());
+    for (const Key& key : keys_) values.push_back(value(key));
+    return values;
+  }
+  std::vector<float> KeySeconds() const {
+    return Sample([](const Key& key) { return static_cast<float>(key.seconds); });
+  }
   float MedianScale() const;
   double MedianInterval() const;  // Seconds.
 

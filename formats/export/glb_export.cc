@@ -5,7 +5,7 @@
 
 #include "base/status_macros.h"
 #include "formats/export/exporters.h"
-#include "formats/export/glb_builder.h"
+#include "formats/glb/glb_builder.h"
 #include "formats/import/common/glb.h"
 #include "formats/import/pack_gltf.h"
 #include "sinew/convert_geometry.h"
@@ -111,9 +111,10 @@ void AnimateRoot(const Clip& clip, Stage& stage) {
                                      -1);
   stage.glb.document()["scenes"] = json::array({{{"nodes", json::array({root})}}});
   stage.glb.document()["scene"] = 0;
-  stage.glb.Animate(root, "translation", [](const Key& key) { return key.root.position; });
-  stage.glb.AnimateRotation(root, [](const Key& key) { return key.root.orientation; });
-  stage.glb.Animate(root, "scale", [](const Key& key) { return Vec3(key.scale); });
+  stage.glb.Animate(root, "translation",
+                    clip.Sample([](const Key& key) { return key.root.position; }));
+  stage.glb.AnimateRotation(root, clip.Sample([](const Key& key) { return key.root.orientation; }));
+  stage.glb.Animate(root, "scale", clip.Sample([](const Key& key) { return Vec3(key.scale); }));
 }
 
 void AnimateJoints(const Clip& clip, Stage& stage) {
@@ -126,10 +127,11 @@ void AnimateJoints(const Clip& clip, Stage& stage) {
     node["translation"] = ToGltf(rest.position);
     node["rotation"] = ToGltf(rest.orientation);
     if (joint.has_rest_scale()) node["scale"] = ToGltf(FromProto(joint.rest_scale()));
-    stage.glb.AnimateRotation(stage.nodes[i], [i](const Key& key) { return key.rotations[i]; });
+    stage.glb.AnimateRotation(stage.nodes[i],
+                              clip.Sample([i](const Key& key) { return key.rotations[i]; }));
     if (!joint.translates()) continue;
     stage.glb.Animate(stage.nodes[i], "translation",
-                      [moving](const Key& key) { return key.translations[moving]; });
+                      clip.Sample([moving](const Key& key) { return key.translations[moving]; }));
     ++moving;
   }
 }
@@ -139,7 +141,7 @@ void AnimateJoints(const Clip& clip, Stage& stage) {
 absl::StatusOr<std::string> EncodeAnimatedGlb(const Clip& clip, std::string_view model) {
   try {
     ASSIGN_OR_RETURN(Stage stage, MakeStage(clip.layout(), model));
-    stage.glb.StartAnimation(clip);
+    stage.glb.StartAnimation(clip.KeySeconds());
     AnimateRoot(clip, stage);
     AnimateJoints(clip, stage);
     return stage.glb.Finish();

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "formats/export/exporters.h"
-#include "formats/export/glb_builder.h"
+#include "formats/glb/glb_builder.h"
 #include "formats/import/common/expression_names.h"
 #include "formats/import/common/humanoid_names.h"
 
@@ -15,6 +15,7 @@ constexpr const char* kVrmaExtension = "VRMC_vrm_animation";
 
 // VRMA forbids keys on the eyes: gaze goes through `lookAt`. Returns the hips' node.
 int AddVrmaBones(const HumanoidClip& motion, GlbBuilder& glb, json& extension) {
+  const Clip& clip = motion.clip();
   PerBone<int> nodes{};
   for (const Bone bone : kBones) {
     if (bone == Bone::kEyeL || bone == Bone::kEyeR) continue;
@@ -23,10 +24,11 @@ int AddVrmaBones(const HumanoidClip& motion, GlbBuilder& glb, json& extension) {
     nodes[bone] = glb.AddNode({{"name", name}, {"translation", ToGltf(motion.Offset(bone))}},
                               parent ? nodes[*parent] : -1);
     extension["humanoid"]["humanBones"][name]["node"] = nodes[bone];
-    glb.AnimateRotation(nodes[bone],
-                        [bone](const Key& key) { return HumanoidClip::Rotation(key, bone); });
+    glb.AnimateRotation(nodes[bone], clip.Sample([bone](const Key& key) {
+      return HumanoidClip::Rotation(key, bone);
+    }));
   }
-  glb.Animate(nodes[Bone::kHips], "translation", HumanoidClip::HipsPosition);
+  glb.Animate(nodes[Bone::kHips], "translation", clip.Sample(HumanoidClip::HipsPosition));
   return nodes[Bone::kHips];
 }
 
@@ -48,23 +50,23 @@ void AddVrmaFace(const Clip& clip, GlbBuilder& glb, json& extension, json& roots
     roots.push_back(node);
     extension["expressions"][is_preset ? "preset" : "custom"][name]["node"] = node;
     glb.Animate(node, "translation",
-                [&](const Key& key) { return Vec3(WeightIn(key, given), 0, 0); });
+                clip.Sample([&](const Key& key) { return Vec3(WeightIn(key, given), 0, 0); }));
   }
   if (std::ranges::none_of(clip.keys(), [](const Key& key) { return key.gaze.has_value(); }))
     return;
   const int node = glb.AddNode({{"name", "lookAt"}}, -1);
   roots.push_back(node);
   extension["lookAt"]["node"] = node;
-  glb.AnimateRotation(node, [](const Key& key) {
+  glb.AnimateRotation(node, clip.Sample([](const Key& key) {
     return HumanoidClip::HalfTurned(key.gaze.value_or(kNoRotation));
-  });
+  }));
 }
 
 }  // namespace
 
 absl::StatusOr<std::string> EncodeVrma(const HumanoidClip& motion) {
   GlbBuilder glb;
-  glb.StartAnimation(motion.clip());
+  glb.StartAnimation(motion.clip().KeySeconds());
   json extension = {{"specVersion", "1.0"}};
   json roots = json::array({AddVrmaBones(motion, glb, extension)});
   AddVrmaFace(motion.clip(), glb, extension, roots);

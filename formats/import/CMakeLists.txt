@@ -23,5 +23,5 @@ target_compile_definitions(sinew-import PRIVATE SINEW_VERSION="${PROJECT_VERSION
 
 sinew_library(sinew_import FOLDERS .
   PUBLIC sinew_solver
-  PRIVATE sinew_import_common absl::cleanup absl::strings nlohmann_json::nlohmann_json)
+  PRIVATE sinew_import_common sinew_glb absl::cleanup absl::strings)
 add_dependencies(sinew_import sinew-import)

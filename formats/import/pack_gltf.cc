@@ -5,11 +5,11 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <vector>
 
 #include "base/status_macros.h"
+#include "formats/glb/glb_builder.h"
 #include "formats/import/common/content.h"
 #include "formats/import/common/glb.h"
 #include "formats/import/files.h"
@@ -57,27 +57,26 @@ const char* ImageType(std::string_view bytes) {
 class GltfPacker {
  public:
   GltfPacker(json document, std::optional<std::filesystem::path> folder)
-      : document_(std::move(document)), folder_(std::move(folder)) {}
+      : glb_(std::move(document), ""), folder_(std::move(folder)) {}
 
   absl::StatusOr<std::string> Pack(std::string_view own_chunk) && {
     json buffers = json::array({json::object()});
-    for (const json& buffer : document_["buffers"]) {
+    for (const json& buffer : glb_.document()["buffers"]) {
       if (buffer.contains("uri")) {
         ASSIGN_OR_RETURN(const std::string content, ReadBuffer(buffer));
-        places_.push_back({0, Append(content)});
+        places_.push_back({0, glb_.AddBytes(content)});
       } else if (places_.empty() && !own_chunk.empty()) {
-        places_.push_back({0, Append(own_chunk)});
+        places_.push_back({0, glb_.AddBytes(own_chunk)});
       } else {  // Meshopt's fallback buffer, which has a length but no content.
         places_.push_back({buffers.size(), 0});
         buffers.push_back(buffer);
       }
     }
-    if (document_.contains("bufferViews")) RedirectViews();
-    if (document_.contains("images")) PackImages();
-    if (binary_.empty()) binary_.resize(4);
-    buffers[0]["byteLength"] = binary_.size();
-    document_["buffers"] = std::move(buffers);
-    return JoinGlb(document_, binary_);
+    if (glb_.document().contains("bufferViews")) RedirectViews();
+    if (glb_.document().contains("images")) PackImages();
+    if (glb_.AddBytes("") == 0) glb_.AddBytes({"\0\0\0\0", 4});  // A buffer may not be empty.
+    glb_.document()["buffers"] = std::move(buffers);
+    return glb_.Finish();
   }
 
  private:
@@ -85,12 +84,6 @@ class GltfPacker {
     std::size_t buffer;
     std::size_t offset;
   };
-
-  std::size_t Append(std::string_view content) {
-    binary_.resize((binary_.size() + 3) / 4 * 4);
-    binary_ += content;
-    return binary_.size() - content.size();
-  }
 
   // The bytes are about to be uploaded, so a model must not be able to name just any file.
   absl::StatusOr<std::string> ReadNeighbour(const std::string& uri, bool may_leave_folder) const {
@@ -134,7 +127,7 @@ class GltfPacker {
   }
 
   void RedirectViews() {
-    for (json& view : document_["bufferViews"]) {
+    for (json& view : glb_.document()["bufferViews"]) {
       Redirect(view);
       if (!view.contains("extensions")) continue;
       for (json& extension : view["extensions"]) {
@@ -145,22 +138,19 @@ class GltfPacker {
 
   // A rig needs no textures, so one that is missing, or is no image, stays a reference.
   void PackImages() {
-    for (json& image : document_["images"]) {
+    for (json& image : glb_.document()["images"]) {
       if (!RefersToFile(image)) continue;
       const absl::StatusOr<std::string> content = ReadNeighbour(image["uri"], true);
       const char* type = content.ok() ? ImageType(*content) : nullptr;
       if (type == nullptr) continue;
       image.erase("uri");
       image["mimeType"] = type;
-      image["bufferView"] = document_["bufferViews"].size();
-      document_["bufferViews"].push_back(
-          {{"buffer", 0}, {"byteOffset", Append(*content)}, {"byteLength", content->size()}});
+      image["bufferView"] = glb_.AddView(*content);
     }
   }
 
-  json document_;
+  GlbBuilder glb_;
   std::optional<std::filesystem::path> folder_;
-  std::string binary_;
   std::vector<Place> places_;  // Where each of the file's buffers went.
 };
 

@@ -1,3 +1,3 @@
 sinew_library(sinew_recording FOLDERS .
   PUBLIC sinew_base sinew_messages
-  PRIVATE absl::strings absl::str_format)
+  PRIVATE absl::strings)

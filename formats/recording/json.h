@@ -17,11 +17,7 @@ class Message;
 namespace sinew {
 
 // On one line, with snake_case names and without zero values. Floats read back exactly.
-void AppendJson(const google::protobuf::Message& message, std::string& text);
 std::string ToJson(const google::protobuf::Message& message);
-
-// With its quotes.
-std::string JsonString(std::string_view text);
 
 // Indented, for people.
 std::string ToPrettyJson(const google::protobuf::Message& message);

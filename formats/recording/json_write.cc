@@ -1,6 +1,5 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 #include <google/protobuf/message.h>
 
 #include <array>
@@ -9,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "formats/recording/json.h"
+#include "formats/recording/json_writer.h"
 
 namespace sinew {
 namespace {
@@ -18,29 +17,18 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 using google::protobuf::Reflection;
 
-template <typename Real>
-void AppendReal(Real value, std::string& text) {
+// RapidJSON writes only doubles, which would give a float twice the digits that it needs.
+template <typename Real, typename Writer>
+void WriteReal(Real value, Writer& writer) {
   if (std::isnan(value)) {
-    text += R"("NaN")";
+    writer.String("NaN");
   } else if (std::isinf(value)) {
-    text += value > 0 ? R"("Infinity")" : R"("-Infinity")";
+    writer.String(value > 0 ? "Infinity" : "-Infinity");
   } else {
     std::array<char, 32> digits;
-    text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+    const char* end = std::to_chars(digits.begin(), digits.end(), value).ptr;
+    writer.RawValue(digits.data(), end - digits.data(), rapidjson::kNumberType);
   }
-}
-
-void AppendQuoted(std::string_view value, std::string& text) {
-  text += '"';
-  for (const char letter : value) {
-    if (letter == '"' || letter == '\\') text += '\\';
-    if (static_cast<unsigned char>(letter) < ' ') {
-      absl::StrAppendFormat(&text, "\\u%04x", letter);
-    } else {
-      text += letter;
-    }
-  }
-  text += '"';
 }
 
 // A singular field of a message, or one element of a repeated field.
@@ -57,123 +45,83 @@ struct FieldValue {
   std::optional<int> index;
 };
 
-void AppendScalar(const FieldValue& value, std::string& text) {
+template <typename Writer>
+void WriteScalar(const FieldValue& value, Writer& writer) {
   using R = Reflection;
   switch (value.field->cpp_type()) {
     case FieldDescriptor::CPPTYPE_FLOAT:
-      AppendReal(value.Get(&R::GetFloat, &R::GetRepeatedFloat), text);
-      break;
+      return WriteReal(value.Get(&R::GetFloat, &R::GetRepeatedFloat), writer);
     case FieldDescriptor::CPPTYPE_DOUBLE:
-      AppendReal(value.Get(&R::GetDouble, &R::GetRepeatedDouble), text);
-      break;
-    case FieldDescriptor::CPPTYPE_INT32:
-      absl::StrAppend(&text, value.Get(&R::GetInt32, &R::GetRepeatedInt32));
-      break;
-    case FieldDescriptor::CPPTYPE_UINT32:
-      absl::StrAppend(&text, value.Get(&R::GetUInt32, &R::GetRepeatedUInt32));
-      break;
+      return WriteReal(value.Get(&R::GetDouble, &R::GetRepeatedDouble), writer);
     case FieldDescriptor::CPPTYPE_INT64:
-      absl::StrAppend(&text, "\"", value.Get(&R::GetInt64, &R::GetRepeatedInt64), "\"");
-      break;
+      return WriteString(absl::StrCat(value.Get(&R::GetInt64, &R::GetRepeatedInt64)), writer);
     case FieldDescriptor::CPPTYPE_UINT64:
-      absl::StrAppend(&text, "\"", value.Get(&R::GetUInt64, &R::GetRepeatedUInt64), "\"");
-      break;
+      return WriteString(absl::StrCat(value.Get(&R::GetUInt64, &R::GetRepeatedUInt64)), writer);
+    case FieldDescriptor::CPPTYPE_INT32:
+      writer.Int(value.Get(&R::GetInt32, &R::GetRepeatedInt32));
+      return;
+    case FieldDescriptor::CPPTYPE_UINT32:
+      writer.Uint(value.Get(&R::GetUInt32, &R::GetRepeatedUInt32));
+      return;
     case FieldDescriptor::CPPTYPE_BOOL:
-      text += value.Get(&R::GetBool, &R::GetRepeatedBool) ? "true" : "false";
-      break;
+      writer.Bool(value.Get(&R::GetBool, &R::GetRepeatedBool));
+      return;
     case FieldDescriptor::CPPTYPE_ENUM: {
       const int number = value.Get(&R::GetEnumValue, &R::GetRepeatedEnumValue);
       const auto* known = value.field->enum_type()->FindValueByNumber(number);
-      text += known ? absl::StrCat("\"", known->name(), "\"") : absl::StrCat(number);
-      break;
+      if (known != nullptr) return WriteString(known->name(), writer);
+      writer.Int(number);
+      return;
     }
     default: {
       const std::string bytes = value.Get(&R::GetString, &R::GetRepeatedString);
       const bool binary = value.field->type() == FieldDescriptor::TYPE_BYTES;
-      AppendQuoted(binary ? absl::Base64Escape(bytes) : bytes, text);
+      WriteString(binary ? absl::Base64Escape(bytes) : bytes, writer);
     }
   }
 }
 
-class JsonWriter {
- public:
-  JsonWriter(std::string& text, bool pretty) : text_(&text), pretty_(pretty) {}
+void KeepListOnOneLine(bool /*keep*/, JsonWriter& /*writer*/) {}
+void KeepListOnOneLine(bool keep, PrettyJsonWriter& writer) {
+  writer.SetFormatOptions(keep ? rapidjson::kFormatSingleLineArray : rapidjson::kFormatDefault);
+}
 
-  void WriteMessage(const Message& message, int depth) {
-    const Reflection* reflection = message.GetReflection();
-    std::vector<const FieldDescriptor*> fields;
-    reflection->ListFields(message, &fields);
-    *text_ += '{';
-    for (const FieldDescriptor* field : fields) {
-      if (field != fields.front()) *text_ += ',';
-      BreakLine(depth + 1);
-      text_->append("\"").append(field->name()).append(pretty_ ? "\": " : "\":");
-      if (field->is_repeated()) {
-        WriteList({&message, reflection, field}, depth + 1);
-      } else {
-        WriteValue({&message, reflection, field}, depth + 1);
-      }
+template <typename Writer>
+void WriteObject(const Message& message, Writer& writer) {
+  const Reflection* reflection = message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection->ListFields(message, &fields);
+  writer.StartObject();
+  for (const FieldDescriptor* field : fields) {
+    WriteString(field->name(), writer);
+    const bool nested = field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE;
+    if (!field->is_repeated()) {
+      nested ? WriteObject(reflection->GetMessage(message, field), writer)
+             : WriteScalar({&message, reflection, field}, writer);
+      continue;
     }
-    if (!fields.empty()) BreakLine(depth);
-    *text_ += '}';
-  }
-
- private:
-  void WriteList(FieldValue value, int depth) {
-    const bool nested = value.field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE;
-    const int size = value.reflection->FieldSize(*value.message, value.field);
-    *text_ += '[';
-    for (int i = 0; i < size; ++i) {
-      if (i > 0) *text_ += ',';
-      if (nested) BreakLine(depth + 1);
-      value.index = i;
-      WriteValue(value, depth + 1);
+    writer.StartArray();
+    KeepListOnOneLine(!nested, writer);
+    for (int i = 0, size = reflection->FieldSize(message, field); i < size; ++i) {
+      nested ? WriteObject(reflection->GetRepeatedMessage(message, field, i), writer)
+             : WriteScalar({&message, reflection, field, i}, writer);
     }
-    if (nested) BreakLine(depth);
-    *text_ += ']';
+    writer.EndArray();
+    KeepListOnOneLine(false, writer);
   }
-
-  void WriteValue(const FieldValue& value, int depth) {
-    if (value.field->cpp_type() != FieldDescriptor::CPPTYPE_MESSAGE) {
-      AppendScalar(value, *text_);
-    } else if (value.index) {
-      WriteMessage(value.reflection->GetRepeatedMessage(*value.message, value.field, *value.index),
-                   depth);
-    } else {
-      WriteMessage(value.reflection->GetMessage(*value.message, value.field), depth);
-    }
-  }
-
-  void BreakLine(int depth) {
-    if (pretty_) text_->append("\n").append(2 * depth, ' ');
-  }
-
-  std::string* text_;
-  bool pretty_;
-};
+  writer.EndObject();
+}
 
 }  // namespace
 
-void AppendJson(const Message& message, std::string& text) {
-  JsonWriter(text, false).WriteMessage(message, 0);
-}
+void WriteMessage(const Message& message, JsonWriter& writer) { WriteObject(message, writer); }
 
 std::string ToJson(const Message& message) {
-  std::string text;
-  AppendJson(message, text);
-  return text;
-}
-
-std::string JsonString(std::string_view text) {
-  std::string quoted;
-  AppendQuoted(text, quoted);
-  return quoted;
+  return WriteJson([&](JsonWriter& writer) { WriteObject(message, writer); });
 }
 
 std::string ToPrettyJson(const Message& message) {
-  std::string text;
-  JsonWriter(text, true).WriteMessage(message, 0);
-  return text;
+  return WritePrettyJson([&](PrettyJsonWriter& writer) { WriteObject(message, writer); });
 }
 
 }  // namespace sinew

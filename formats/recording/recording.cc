@@ -75,10 +75,7 @@ absl::StatusOr<RecordingWriter> RecordingWriter::Create(const std::string& path)
 }
 
 absl::Status RecordingWriter::Write(const google::protobuf::Message& message) {
-  line_.clear();
-  AppendJson(message, line_);
-  line_ += '\n';
-  return file_->Write(line_);
+  return file_->Write(ToJson(message) + '\n');
 }
 
 absl::Status ReadJsonFile(const std::string& path, google::protobuf::Message& message) {

@@ -53,7 +53,6 @@ class RecordingWriter {
   explicit RecordingWriter(std::unique_ptr<OutputFile> file) : file_(std::move(file)) {}
 
   std::unique_ptr<OutputFile> file_;
-  std::string line_;
 };
 
 // A file that holds one message as JSON. Unknown fields are refused, as they are likely typing

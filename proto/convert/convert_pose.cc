@@ -1,13 +1,13 @@
 #include "proto/convert/convert_pose.h"
 
 #include <algorithm>
-#include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <vector>
 
 #include "sinew/compact_pose.h"
 #include "sinew/convert_equipment.h"
 #include "sinew/convert_geometry.h"
+#include "solver/math/node_matrices.h"
 
 namespace sinew {
 namespace {
@@ -19,17 +19,12 @@ bool IsListed(std::optional<Bone> bone, const v1::PoseFormat& format) {
   return !is_finger || format.fingers() != v1::FINGER_DETAIL_NONE;
 }
 
-glm::mat4 ParentFromNode(const Node& node) {
-  return glm::translate(glm::mat4(1), node.translation) * glm::mat4_cast(node.rotation) *
-         glm::scale(glm::mat4(1), node.scale);
-}
-
 // `listed` holds each node's place in the layout, or -1.
 void WriteAncestry(std::span<const Node> nodes, const std::vector<int>& listed, int above,
                    v1::Joint& joint) {
   glm::mat4 offset(1);
   for (; above >= 0 && listed[above] < 0; above = nodes[above].parent) {
-    offset = ParentFromNode(nodes[above]) * offset;
+    offset = LocalMatrix(nodes[above]) * offset;
   }
   if (above >= 0) joint.set_parent(listed[above]);
   if (offset == glm::mat4(1)) return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/math/node_matrices.h"
 #include "solver/rig/bone_map/directions.h"
 #include "solver/rig/bone_map/skeleton.h"
 

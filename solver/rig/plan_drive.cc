@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "solver/math/node_matrices.h"
 #include "solver/rig/bone_map/directions.h"
 
 namespace sinew {

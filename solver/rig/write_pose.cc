@@ -2,6 +2,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "solver/math/node_matrices.h"
 #include "solver/rig/measured_rig.h"
 
 namespace sinew {

@@ -38,7 +38,7 @@ add_executable(fuzz_seeds EXCLUDE_FROM_ALL
   seeds.cc ../formats/import/figure.cc ../formats/import/figure_files.cc)
 target_include_directories(fuzz_seeds PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz_seeds PRIVATE sinew_import_readers sinew_mannequin sinew_test_support
-                      sinew_osc sinew_recording absl::str_format absl::strings nlohmann_json::nlohmann_json)
+                      sinew_osc sinew_recording absl::str_format absl::strings sinew_glb)
 
 if(has_libfuzzer)
   add_dependencies(test_programs fuzz_seeds)

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/vmc/osc/osc.h"
+#include "formats/glb/glb_builder.h"
 #include "formats/import/common/glb.h"
 #include "formats/import/common/wire.h"
 #include "formats/import/readers/readers.h"
@@ -78,7 +79,7 @@ std::string SeedGlb(const char* pointer, const char* value) {
   document["buffers"][0].erase("uri");
   document.update(nlohmann::json::parse(kSeedExtras));
   document[nlohmann::json::json_pointer(pointer)] = nlohmann::json::parse(value);
-  return import::JoinGlb(document, binary);
+  return JoinGlb(document, binary);
 }
 
 std::string SeedCompactPose() {

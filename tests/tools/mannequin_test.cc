@@ -6,6 +6,7 @@
 
 #include "sinew/import.h"
 #include "sinew/rig.h"
+#include "solver/math/node_matrices.h"
 #include "tests/support/status.h"
 #include "tools/mannequin/motion.h"
 #include "tools/sheet/sheet.h"

@@ -8,10 +8,10 @@
 namespace sinew {
 namespace {
 
-absl::Status WriteTracking(const std::string& path, Motion motion) {
+absl::Status WriteTracking(const std::string& path, Motion motion, bool loop) {
   ASSIGN_OR_RETURN(RecordingWriter writer, RecordingWriter::Create(path));
   v1::TrackingFrame message;
-  for (const TrackingFrame& frame : GenerateRecording(motion)) {
+  for (const TrackingFrame& frame : loop ? GenerateLoop(motion) : GenerateRecording(motion)) {
     ToProto(frame, message);
     RETURN_IF_FAILED(writer.Write(message));
   }
@@ -27,6 +27,7 @@ class Generate : public Command {
     flags.Add("--model", &model_path_, "Where to write the mannequin").ValueName("GLB");
     flags.Add("--tracking", &tracking_path_, "Where to write a recording").ValueName("TRACKING");
     flags.Add("--motion", &motion_, "What the recording shows").OneOf(motions);
+    flags.Add("--loop", &loop_, "End the recording with the poses that it starts with");
   }
 
   absl::Status Run() override {
@@ -34,7 +35,7 @@ class Generate : public Command {
     absl::Status status;
     if (!model_path_.empty()) status.Update(WriteWholeFile(model_path_, MakeMannequinGlb()));
     if (!tracking_path_.empty())
-      status.Update(WriteTracking(tracking_path_, *MotionFromName(motion_)));
+      status.Update(WriteTracking(tracking_path_, *MotionFromName(motion_), loop_));
     return status;
   }
 
@@ -42,6 +43,7 @@ class Generate : public Command {
   std::string model_path_;
   std::string tracking_path_;
   std::string motion_{MotionName(Motion::kTour)};
+  bool loop_ = false;
 };
 
 }  // namespace

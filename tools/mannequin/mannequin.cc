@@ -1,7 +1,6 @@
 #include "tools/mannequin/mannequin.h"
 
-#include <glm/gtc/matrix_transform.hpp>
-
+#include "solver/math/matrix.h"
 #include "tools/mannequin/figure.h"
 
 namespace sinew {
@@ -20,14 +19,14 @@ Figure MakeFigure(const MannequinOptions& options) {
       local.orientation = glm::angleAxis(-Outward(side) * options.arm_droop, Vec3(0, 0, 1));
     }
     bound.push_back(joint.parent < 0 ? local : bound[joint.parent] * local);
-    figure.nodes.push_back({.name = joint.name,
-                            .parent = joint.parent,
-                            .file_index = index,
-                            .translation = local.position,
-                            .rotation = local.orientation,
-                            .is_joint = true,
-                            .scene_from_bind = glm::translate(glm::mat4(1), bound.back().position) *
-                                               glm::mat4_cast(bound.back().orientation)});
+    figure.nodes.push_back(
+        {.name = joint.name,
+         .parent = joint.parent,
+         .file_index = index,
+         .translation = local.position,
+         .rotation = local.orientation,
+         .is_joint = true,
+         .scene_from_bind = ComposeMatrix(bound.back().position, bound.back().orientation)});
   }
   if (options.mesh) figure.surfaces = MakeSurfaces(joints, options);
   for (Surface& surface : figure.surfaces) {

@@ -150,12 +150,21 @@ Posture PostureAt(Motion motion, double seconds) {
   return {};
 }
 
-// Nobody holds still. The periods share no factor, so that no two frames are alike.
-void AddSway(double seconds, Posture& posture) {
-  posture.shift += Vec3(0.008F * Oscillation(seconds, 5.3), 0, 0.005F * Oscillation(seconds, 7.1));
-  posture.look_up += 1.5F * Oscillation(seconds, 3.7);
-  posture.left.elbow += 2 * Oscillation(seconds, 4.3);
-  posture.right.elbow += 2 * Oscillation(seconds, 4.7);
+// Nobody holds still. The periods share no factor, so that no two frames are alike; for a loop they
+// are stretched until each fits it a whole number of times.
+TrackingFrame TrackWithSway(Motion motion, double seconds, std::optional<double> loop_seconds) {
+  const auto sway = [&](double period) {
+    if (loop_seconds) period = *loop_seconds / std::max(std::round(*loop_seconds / period), 1.0);
+    return Oscillation(seconds, period);
+  };
+  Posture posture = PostureAt(motion, seconds);
+  posture.shift += Vec3(0.008F * sway(5.3), 0, 0.005F * sway(7.1));
+  posture.look_up += 1.5F * sway(3.7);
+  posture.left.elbow += 2 * sway(4.3);
+  posture.right.elbow += 2 * sway(4.7);
+  TrackingFrame frame = Track(posture);
+  frame.time_ns = std::llround(seconds * 1e9);
+  return frame;
 }
 
 }  // namespace
@@ -183,16 +192,22 @@ double MotionSeconds(Motion motion) {
 }
 
 TrackingFrame GenerateTracking(Motion motion, double seconds) {
-  Posture posture = PostureAt(motion, seconds);
-  AddSway(seconds, posture);
-  TrackingFrame frame = Track(posture);
-  frame.time_ns = std::llround(seconds * 1e9);
-  return frame;
+  return TrackWithSway(motion, seconds, std::nullopt);
 }
 
 std::vector<TrackingFrame> GenerateRecording(Motion motion, double rate_hz) {
   std::vector<TrackingFrame> frames(static_cast<std::size_t>(MotionSeconds(motion) * rate_hz));
   for (std::size_t i = 0; i < frames.size(); ++i) frames[i] = GenerateTracking(motion, i / rate_hz);
+  return frames;
+}
+
+std::vector<TrackingFrame> GenerateLoop(Motion motion, double rate_hz) {
+  const double seconds = MotionSeconds(motion);
+  const double steps = std::round(seconds * rate_hz);
+  std::vector<TrackingFrame> frames(static_cast<std::size_t>(steps) + 1);
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    frames[i] = TrackWithSway(motion, seconds * i / steps, seconds);
+  }
   return frames;
 }
 

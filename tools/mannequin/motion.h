@@ -41,6 +41,9 @@ TrackingFrame GenerateTracking(Motion motion, double seconds);
 // The frames of MotionSeconds(motion).
 std::vector<TrackingFrame> GenerateRecording(Motion motion, double rate_hz = 90);
 
+// The same, evenly spaced, but ending with the poses of the first frame.
+std::vector<TrackingFrame> GenerateLoop(Motion motion, double rate_hz = 90);
+
 }  // namespace sinew
 
 #endif  // SINEW_TOOLS_MANNEQUIN_MOTION_H_

@@ -41,9 +41,6 @@ struct SheetOptions {
   int max_columns = 6;
 };
 
-// The scene from each node, as the nodes' own transforms place them.
-std::vector<glm::mat4> SceneFromNodes(std::span<const Node> nodes);
-
 // Nodes with a pose's local transforms, whose scene goes into the world as root * (scale * point).
 Shot ShotOf(std::span<const Node> nodes, const Transform& root, float scale,
             std::string label = "");

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/math/node_matrices.h"
+
 namespace sinew {
 namespace {
 

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <vector>
 
-#include "apps/vmc/osc/unity_axes.h"
 #include "formats/import/common/content.h"
 #include "formats/import/common/expression_names.h"
 #include "sinew/convert_geometry.h"
+#include "solver/math/mirror.h"
 
 namespace sinew::vmc {
 namespace {
@@ -26,7 +26,8 @@ std::optional<Transform> NamedPoseOf(const OscMessage& message) {
   if (!message.Has("sfffffff")) return std::nullopt;
   const Quat turn(message.Float(7), message.Float(4), message.Float(5), message.Float(6));
   if (std::abs(glm::length(turn) - 1) > 0.1F) return std::nullopt;
-  return MirrorZ({{message.Float(1), message.Float(2), message.Float(3)}, glm::normalize(turn)});
+  return MirrorZ(
+      Transform{{message.Float(1), message.Float(2), message.Float(3)}, glm::normalize(turn)});
 }
 
 Role WithSide(Role left, bool is_right) {

@@ -3,20 +3,16 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "solver/math/mirror.h"
+
 namespace {
 
 constexpr float kCentimetres = 100;
 
-// A mirror turns the other way, so a rotation's axis takes the opposite of a point's mapping.
-sinew_transform MirrorZ(const sinew_transform& transform) {
-  const auto& [at, turn] = transform;
-  return {{at.x, at.y, -at.z}, {-turn.x, -turn.y, turn.z, turn.w}};
-}
-
 }  // namespace
 
 sinew_transform sinew_to_engine(sinew_axes axes, sinew_transform transform) {
-  if (axes == SINEW_AXES_UNITY) return MirrorZ(transform);
+  if (axes == SINEW_AXES_UNITY) return sinew::MirrorZ(transform);
   if (axes != SINEW_AXES_UNREAL) return transform;
   const auto& [at, turn] = transform;
   return {{-at.z * kCentimetres, at.x * kCentimetres, at.y * kCentimetres},
@@ -24,7 +20,7 @@ sinew_transform sinew_to_engine(sinew_axes axes, sinew_transform transform) {
 }
 
 sinew_transform sinew_from_engine(sinew_axes axes, sinew_transform transform) {
-  if (axes == SINEW_AXES_UNITY) return MirrorZ(transform);
+  if (axes == SINEW_AXES_UNITY) return sinew::MirrorZ(transform);
   if (axes != SINEW_AXES_UNREAL) return transform;
   const auto& [at, turn] = transform;
   return {{at.y / kCentimetres, at.z / kCentimetres, -at.x / kCentimetres},

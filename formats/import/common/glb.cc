@@ -2,6 +2,7 @@
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
+#include <rapidjson/reader.h>
 
 #include <cstdint>
 #include <cstring>
@@ -23,34 +24,18 @@ std::uint32_t WordAt(std::string_view bytes, std::size_t at) {
   return word;
 }
 
-std::string Word(std::size_t value) {
-  const auto word = static_cast<std::uint32_t>(value);
-  return {reinterpret_cast<const char*>(&word), sizeof(word)};
-}
+// Copying or writing a document recurses, so its depth is bounded before it is built. nlohmann's
+// parser callback could do that, but takes quadratic time over a long list of objects.
+struct DepthLimit : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DepthLimit> {
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the parser's names.
+  bool StartObject() { return ++depth <= kMaxJsonDepth; }
+  bool StartArray() { return StartObject(); }
+  bool EndObject(rapidjson::SizeType /*members*/) { return --depth >= 0; }
+  bool EndArray(rapidjson::SizeType elements) { return EndObject(elements); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
-void AppendChunk(std::string_view type, std::string_view content, char padding, std::string& glb) {
-  const std::size_t padded = (content.size() + 3) / 4 * 4;
-  glb.append(Word(padded)).append(type).append(content).append(padded - content.size(), padding);
-}
-
-// Copying or writing a document recurses, so its depth is bounded before it is parsed.
-bool NestsTooDeeply(std::string_view json) {
-  std::int64_t depth = 0;
-  bool in_string = false;
-  for (std::size_t at = 0; at < json.size() && depth <= kMaxJsonDepth; ++at) {
-    const char letter = json[at];
-    if (letter == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      if (letter == '\\') ++at;
-    } else if (letter == '{' || letter == '[') {
-      ++depth;
-    } else if (letter == '}' || letter == ']') {
-      --depth;
-    }
-  }
-  return depth > kMaxJsonDepth;
-}
+  int depth = 0;
+};
 
 }  // namespace
 
@@ -82,25 +67,21 @@ absl::StatusOr<GltfChunks> SplitGltf(std::string_view bytes) {
   return chunks;
 }
 
-std::string JoinGlb(const nlohmann::json& document, std::string_view binary) {
-  std::string glb = "glTF" + Word(2) + Word(0);
-  AppendChunk("JSON", document.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace), ' ',
-              glb);
-  if (!binary.empty()) AppendChunk(kBinaryChunk, binary, '\0', glb);
-  return std::move(glb.replace(8, 4, Word(glb.size())));
-}
-
 absl::StatusOr<nlohmann::json> ParseGltfJson(std::string_view text) {
   const std::string utf8 = ToValidUtf8(DecodeText(text));
-  if (NestsTooDeeply(utf8)) return PastLimit("levels of JSON nesting", kMaxJsonDepth);
-  nlohmann::json document;
-  try {
-    document = nlohmann::json::parse(utf8);
-  } catch (const nlohmann::json::parse_error& error) {
+  DepthLimit limit;
+  rapidjson::StringStream stream(utf8.c_str());
+  const rapidjson::ParseResult checked =
+      rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, limit);
+  if (limit.depth > kMaxJsonDepth) return PastLimit("levels of JSON nesting", kMaxJsonDepth);
+  if (checked.IsError() && checked.Code() != rapidjson::kParseErrorNumberTooBig) {
     return absl::InvalidArgumentError(
-        absl::StrCat("the glTF's JSON is truncated or damaged at byte ", error.byte));
-  } catch (const nlohmann::json::exception&) {
-    return absl::InvalidArgumentError("the glTF's JSON holds a number out of range");
+        absl::StrCat("the glTF's JSON is truncated or damaged at byte ", checked.Offset() + 1));
+  }
+  nlohmann::json document =
+      nlohmann::json::parse(checked.IsError() ? "" : std::string_view(utf8), nullptr, false);
+  if (document.is_discarded()) {
+    return absl::InvalidArgumentError("the glTF's JSON holds a number or a character out of range");
   }
   if (!document.is_object() || !document.contains("asset")) {
     return absl::InvalidArgumentError("this JSON is not glTF: it has no \"asset\"");

@@ -17,7 +17,6 @@ struct GltfChunks {
 
 // The chunks of a GLB. A plain glTF is all JSON.
 absl::StatusOr<GltfChunks> SplitGltf(std::string_view bytes);
-std::string JoinGlb(const nlohmann::json& document, std::string_view binary);
 
 // Refuses what is not a glTF 2 document.
 absl::StatusOr<nlohmann::json> ParseGltfJson(std::string_view text);

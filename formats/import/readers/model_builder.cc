@@ -7,6 +7,7 @@
 #include <span>
 
 #include "formats/import/readers/readers.h"
+#include "solver/math/node_matrices.h"
 
 namespace sinew::import {
 namespace {
@@ -101,8 +102,7 @@ int ModelBuilder::AddNode(Node node) {
   if (depths_.back() > limits_.max_depth) {
     throw Refusal(PastLimit("levels of nesting", limits_.max_depth));
   }
-  const glm::mat4 local = glm::scale(
-      glm::translate(glm::mat4(1), node.translation) * glm::mat4_cast(node.rotation), node.scale);
+  const glm::mat4 local = LocalMatrix(node);
   scene_from_node_.push_back(node.parent < 0 ? local : scene_from_node_[node.parent] * local);
   model_.nodes.push_back(std::move(node));
   return static_cast<int>(model_.nodes.size()) - 1;

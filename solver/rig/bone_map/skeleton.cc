@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-namespace sinew {
+#include "solver/math/node_matrices.h"
 
-glm::mat4 LocalMatrix(const Node& node) {
-  glm::mat4 matrix = glm::mat4_cast(node.rotation);
-  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= node.scale[axis];
-  matrix[3] = glm::vec4(node.translation, 1);
-  return matrix;
-}
+namespace sinew {
 
 Skeleton::Skeleton(std::vector<Node> nodes)
     : nodes_(std::move(nodes)),

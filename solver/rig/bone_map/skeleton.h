@@ -12,9 +12,6 @@ namespace sinew {
 
 inline constexpr int kNoNode = -1;
 
-// Parent from node.
-glm::mat4 LocalMatrix(const Node& node);
-
 // A tree of nodes in one pose, with what is needed to walk it. Lengths are in the file's units.
 class Skeleton {
  public:

@@ -4,7 +4,6 @@
 
 #include "formats/export/animation_writer.h"
 #include "formats/export/clip.h"
-#include "formats/export/progress_bar.h"
 #include "formats/import/common/humanoid_names.h"
 #include "sinew/avatar_driver.h"
 #include "tests/formats/support/readers.h"
@@ -184,12 +183,6 @@ TEST_F(ExportWriter, GlbWithoutTheModelHoldsTheSkeletonUpToAChangeOfRig) {
   EXPECT_LT(glm::distance(ReadBack({"glb", scratch / "a.glb", "0.02"}).at(0).at("hand_r"),
                           driver.pose().hands[kRight].wrist.position),
             0.001F);
-}
-
-TEST(ExportProgress, ShowsTheShareDoneAndTheTimeLeft) {
-  EXPECT_EQ(DescribeProgress("Solving", 0.25, 3),
-            "Solving [######------------------]  25%, 9 s left");
-  EXPECT_EQ(DescribeProgress("Solving", -1, 3), "Solving [------------------------]   0%");
 }
 
 }  // namespace

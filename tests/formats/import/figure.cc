@@ -4,6 +4,8 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <stdexcept>
 
+#include "solver/math/node_matrices.h"
+
 namespace sinew::test {
 namespace {
 
@@ -80,8 +82,7 @@ const Node& NodeNamed(const Model& model, const std::string& name) {
 glm::mat4 SceneFromNode(const Model& model, const std::string& name) {
   glm::mat4 matrix(1);
   for (const Node* node = &NodeNamed(model, name);; node = &model.nodes[node->parent]) {
-    matrix = glm::translate(glm::mat4(1), node->translation) * glm::mat4_cast(node->rotation) *
-             glm::scale(glm::mat4(1), node->scale) * matrix;
+    matrix = LocalMatrix(*node) * matrix;
     if (node->parent < 0) return matrix;
   }
 }

@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 
+#include "solver/math/matrix.h"
 #include "tests/formats/import/figure.h"
 
 namespace sinew::test {
@@ -26,8 +27,7 @@ inline std::string Listed(const glm::mat4& matrix, const char* separator) {
 }
 
 inline glm::mat4 MatrixOf(const Transform& transform, float units_per_metre = 1) {
-  return glm::translate(glm::mat4(1), transform.position * units_per_metre) *
-         glm::mat4_cast(transform.orientation);
+  return ComposeMatrix(transform.position * units_per_metre, transform.orientation);
 }
 
 inline Quat AboutX(float degrees) { return glm::angleAxis(glm::radians(degrees), Vec3(1, 0, 0)); }

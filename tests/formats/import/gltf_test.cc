@@ -5,6 +5,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <nlohmann/json.hpp>
 
+#include "formats/glb/glb_builder.h"
 #include "formats/import/common/glb.h"
 #include "formats/import/common/humanoid_names.h"
 #include "sinew/import.h"
@@ -24,12 +25,12 @@ class ImportGltf : public testing::Test {
   ImportGltf() { document["buffers"][0].erase("uri"); }
 
   absl::StatusOr<Model> Import(const ImportLimits& limits = {}) const {
-    return ImportModel(import::JoinGlb(document, binary), limits);
+    return ImportModel(JoinGlb(document, binary), limits);
   }
   absl::StatusOr<Model> ImportWith(const char* pointer, const char* value) const {
     json changed = document;
     changed[json::json_pointer(pointer)] = json::parse(value);
-    return ImportModel(import::JoinGlb(changed, binary));
+    return ImportModel(JoinGlb(changed, binary));
   }
   static int FileIndex(const std::string& name) {
     return static_cast<int>(Figure().size()) - 1 - FigureIndex(name);
@@ -159,8 +160,7 @@ TEST_F(ImportGltf, NamesEachKindOfDamage) {
   EXPECT_TRUE(IsRefused(ImportWith("/accessors/0/count", "4"), "past the end"));
   EXPECT_TRUE(IsRefused(ImportWith("/bufferViews/1/byteLength", "99999"), "truncated"));
   EXPECT_TRUE(IsRefused(ImportWith("/skins/0/joints", "[0]"), "joint that its skin lacks"));
-  EXPECT_TRUE(
-      IsRefused(ImportModel(import::JoinGlb(document, binary).substr(0, 500)), "truncated"));
+  EXPECT_TRUE(IsRefused(ImportModel(JoinGlb(document, binary).substr(0, 500)), "truncated"));
 }
 
 TEST_F(ImportGltf, NamesTheLimitThatIsPassed) {

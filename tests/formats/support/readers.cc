@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "formats/export/glb_builder.h"
+#include "formats/glb/glb_builder.h"
 #include "formats/import/common/humanoid_names.h"
 #include "formats/recording/json.h"
 #include "sinew/convert_geometry.h"

@@ -2,21 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/matrix_transform.hpp>
 #include <stdexcept>
 #include <utility>
 
+#include "solver/math/node_matrices.h"
 #include "solver/rig/humanoid/body_pose.h"
 #include "solver/rig/measured_rig.h"
 
 namespace sinew::test {
-namespace {
-
-glm::mat4 Compose(const Vec3& translation, const Quat& rotation, const Vec3& scale) {
-  return glm::scale(glm::translate(glm::mat4(1), translation) * glm::mat4_cast(rotation), scale);
-}
-
-}  // namespace
 
 Sketch::Sketch(MannequinOptions options) {
   options.mesh = false;
@@ -181,12 +174,11 @@ std::vector<glm::mat4> Render(const Rig& rig, const Pose& pose) {
     nodes[joint.node].rotation = pose.rotations.at(i);
     if (joint.translates) nodes[joint.node].translation = pose.translations.at(moving++);
   }
-  const glm::mat4 root = Compose(pose.root.position, pose.root.orientation, Vec3(pose.scale));
+  const glm::mat4 root = ComposeMatrix(pose.root.position, pose.root.orientation, Vec3(pose.scale));
   std::vector<glm::mat4> world;
   world.reserve(nodes.size());
   for (const Node& node : nodes) {
-    world.push_back((node.parent < 0 ? root : world[node.parent]) *
-                    Compose(node.translation, node.rotation, node.scale));
+    world.push_back((node.parent < 0 ? root : world[node.parent]) * LocalMatrix(node));
   }
   return world;
 }

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sinew/import.h"
+#include "solver/math/node_matrices.h"
 #include "solver/math/segments.h"
 #include "solver/rig/equipment/equipped_rig.h"
 #include "solver/rig/measured_rig.h"

@@ -2,19 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include <glm/gtc/matrix_transform.hpp>
 #include <utility>
 
+#include "solver/math/node_matrices.h"
 #include "tools/mannequin/mannequin.h"
 
 namespace sinew::test {
-namespace {
-
-glm::mat4 Matrix(const Vec3& translation, const Quat& rotation, const Vec3& scale) {
-  return glm::scale(glm::translate(glm::mat4(1), translation) * glm::mat4_cast(rotation), scale);
-}
-
-}  // namespace
 
 std::shared_ptr<const Rig> RigOf(const Model& model) { return Rig::Create(model).value(); }
 
@@ -77,16 +70,16 @@ void Wearer::PoseNodes() {
   const Rig& rig = *solver.rig();
   world_from_node_.clear();
   for (const Node& node : rig.nodes()) {
-    world_from_node_.push_back(Matrix(node.translation, node.rotation, node.scale));
+    world_from_node_.push_back(LocalMatrix(node));
   }
   auto rotation = pose.rotations.begin();
   auto translation = pose.translations.begin();
   for (const Joint& joint : rig.joints()) {
     const Node& node = rig.nodes()[joint.node];
-    world_from_node_[joint.node] =
-        Matrix(joint.translates ? *translation++ : node.translation, *rotation++, node.scale);
+    world_from_node_[joint.node] = ComposeMatrix(
+        joint.translates ? *translation++ : node.translation, *rotation++, node.scale);
   }
-  const glm::mat4 root = Matrix(pose.root.position, pose.root.orientation, Vec3(pose.scale));
+  const glm::mat4 root = ComposeMatrix(pose.root.position, pose.root.orientation, Vec3(pose.scale));
   for (std::size_t i = 0; i < world_from_node_.size(); ++i) {
     const int parent = rig.nodes()[i].parent;
     world_from_node_[i] = (parent < 0 ? root : world_from_node_[parent]) * world_from_node_[i];

@@ -1,5 +1,5 @@
-#ifndef SINEW_FORMATS_EXPORT_PROGRESS_BAR_H_
-#define SINEW_FORMATS_EXPORT_PROGRESS_BAR_H_
+#ifndef SINEW_APPS_CLI_PROGRESS_BAR_H_
+#define SINEW_APPS_CLI_PROGRESS_BAR_H_
 
 #include <chrono>
 #include <string>
@@ -35,4 +35,4 @@ std::string DescribeProgress(std::string_view label, double done, double elapsed
 
 }  // namespace sinew
 
-#endif  // SINEW_FORMATS_EXPORT_PROGRESS_BAR_H_
+#endif  // SINEW_APPS_CLI_PROGRESS_BAR_H_

@@ -1,4 +1,4 @@
-#include "formats/export/progress_bar.h"
+#include "apps/cli/progress_bar.h"
 
 #include <absl/strings/str_format.h>
 #include <unistd.h>

@@ -1,0 +1,73 @@
+#ifndef SINEW_FORMATS_GLB_GLB_BUILDER_H_
+#define SINEW_FORMATS_GLB_GLB_BUILDER_H_
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sinew/model.h"
+
+namespace sinew {
+
+// A glTF document with one binary buffer, to which nodes, data and one animation are added.
+class GlbBuilder {
+ public:
+  GlbBuilder();
+  // Continues a GLB whose first buffer is `binary`.
+  GlbBuilder(nlohmann::json document, std::string binary)
+      : document_(std::move(document)), binary_(std::move(binary)) {}
+
+  nlohmann::json& document() { return document_; }
+
+  // These return the new item's index.
+  int Append(const char* list, nlohmann::json item);
+  int AddNode(nlohmann::json node, int parent);  // -1 for no parent.
+  int AddView(std::string_view bytes);
+  // Its joints are the first nodes, one for each matrix.
+  int AddSkin(std::span<const glm::mat4> inverse_binds);
+
+  // Returns their offset in the buffer.
+  std::size_t AddBytes(std::string_view bytes);
+  // Into a document without nodes, so that they keep their indices.
+  void AddNodes(std::span<const Node> nodes);
+  // Adds the data, and returns a mesh's primitive without a material. `normals` may be empty.
+  nlohmann::json AddSkinnedPrimitive(std::span<const Vertex> vertices,
+                                     std::span<const std::array<std::uint32_t, 3>> triangles,
+                                     std::span<const Vec3> normals = {});
+
+  // Replaces any animations by one with keys at these times. A channel has a value for each.
+  void StartAnimation(const std::vector<float>& seconds);
+  // `path` is "translation" or "scale".
+  void Animate(int node, const char* path, std::span<const Vec3> values);
+  void AnimateRotation(int node, std::span<const Quat> values);
+
+  absl::StatusOr<std::string> Finish();
+
+ private:
+  // `type` is glTF's, such as "VEC3". `target` is the OpenGL buffer that mesh data is for.
+  template <typename Number>
+  int AddAccessor(const std::vector<Number>& numbers, const std::string& type, int target = 0);
+  void AddChannel(int node, const char* path, int values);
+
+  nlohmann::json document_;
+  std::string binary_;
+  int times_ = -1;
+};
+
+// The file, with the document as it stands.
+std::string JoinGlb(const nlohmann::json& document, std::string_view binary);
+
+nlohmann::json ToGltf(const Vec3& vector);
+nlohmann::json ToGltf(const Quat& rotation);
+
+// The model's nodes, with the same indices, and its mesh skinned to them without materials.
+GlbBuilder GlbFromModel(const Model& model);
+
+}  // namespace sinew
+
+#endif  // SINEW_FORMATS_GLB_GLB_BUILDER_H_
