@@ -13,6 +13,12 @@ namespace {
 
 constexpr Quat kHalfTurn{0, 0, 1, 0};
 
+// Between a VRM 1.0 file and Unity.
+Transform MirrorX(const Transform& pose) {
+  const Quat& turn = pose.orientation;
+  return {pose.position * Vec3(-1, 1, 1), Quat(turn.w, turn.x, -turn.y, -turn.z)};
+}
+
 Transform WithoutScale(const glm::mat4& matrix) {
   const glm::mat3 axes(glm::normalize(Vec3(matrix[0])), glm::normalize(Vec3(matrix[1])),
                        glm::normalize(Vec3(matrix[2])));
