@@ -1,13 +1,11 @@
 #include "apps/rig_flags/rig_report.h"
 
 #include <absl/strings/str_cat.h>
-#include <rapidjson/document.h>
-#include <rapidjson/pointer.h>
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "formats/overrides/overrides_file.h"
-#include "formats/recording/json_writer.h"
 #include "solver/rig/measured_rig.h"
 
 namespace sinew {
@@ -54,40 +52,32 @@ double RestDegrees(const RoleAxis& entry) {
 }
 
 std::string RigReportJson(const Rig& rig, const std::string& format) {
-  rapidjson::Document report;
-  report.Parse(R"({"bones": {}, "found_by": {}, "helpers": [], "format": "", "bind_pose": "",
-                   "measurements": {}, "warnings": [], "standard": "humanoid_v1"})");
-  // `path` is a JSON Pointer, in which "-" is a list's next item.
-  const auto at = [&](const std::string& path) -> rapidjson::Value& {
-    return rapidjson::Pointer(path.c_str()).Create(report);
-  };
-  const auto set = [&](const std::string& path, std::string_view text) {
-    at(path).SetString(text.data(), text.size(), report.GetAllocator());
-  };
-  set("/format", format);
-  set("/bind_pose", rig.bind_source() == BindSource::kSkin ? "skin" : "nodes");
-  for (const std::string& warning : rig.warnings()) set("/warnings/-", warning);
+  using Report = nlohmann::ordered_json;
+  Report report = {{"bones", {}},
+                   {"found_by", {}},
+                   {"helpers", Report::array()},
+                   {"format", format},
+                   {"bind_pose", rig.bind_source() == BindSource::kSkin ? "skin" : "nodes"},
+                   {"measurements", {}},
+                   {"warnings", std::vector(rig.warnings().begin(), rig.warnings().end())},
+                   {"standard", "humanoid_v1"}};
   for (const Bone bone : kBones) {
     if (!rig.NodeOf(bone)) continue;
     const std::string name(BoneName(bone));
-    set("/bones/" + name, rig.nodes()[*rig.NodeOf(bone)].name);
-    set("/found_by/" + name, BoneTierName(*rig.TierOf(bone)));
-    const std::string axes = "/axes/" + name + "/";
+    report["bones"][name] = rig.nodes()[*rig.NodeOf(bone)].name;
+    report["found_by"][name] = BoneTierName(*rig.TierOf(bone));
     for (const Role role : kRoles) {
       const RoleAxis& entry = rig.axis_map()[bone][role];
-      set(axes + std::string(RoleName(role)), AxisText(entry.axis));
-      at(axes + RestName(role)) = RestDegrees(entry);
+      report["axes"][name][std::string(RoleName(role))] = AxisText(entry.axis);
+      report["axes"][name][RestName(role)] = RestDegrees(entry);
     }
   }
-  for (const auto& [node, job] : Helpers(rig)) {
-    const std::string helper = absl::StrCat("/helpers/", at("/helpers").Size());
-    set(helper + "/node", node);
-    set(helper + "/job", job);
-  }
+  for (const auto& [node, job] : Helpers(rig))
+    report["helpers"].push_back({{"node", node}, {"job", job}});
   for (const auto& [name, metres] : Measurements(rig)) {
-    at("/measurements/" + name) = std::stod(absl::StrCat(metres));
+    report["measurements"][name] = std::stod(absl::StrCat(metres));
   }
-  return WritePrettyJson([&](PrettyJsonWriter& writer) { report.Accept(writer); }) + '\n';
+  return report.dump(2, ' ', false, Report::error_handler_t::replace) + '\n';
 }
 
 std::string AxisMapXml(const Rig& rig) {

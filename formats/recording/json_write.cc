@@ -1,6 +1,7 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
 #include <google/protobuf/message.h>
+#include <rapidjson/prettywriter.h>
 
 #include <array>
 #include <charconv>
@@ -16,6 +17,7 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 using google::protobuf::Reflection;
+using PrettyJsonWriter = rapidjson::PrettyWriter<rapidjson::StringBuffer>;
 
 // RapidJSON writes only doubles, which would give a float twice the digits that it needs.
 template <typename Real, typename Writer>
@@ -121,7 +123,8 @@ std::string ToJson(const Message& message) {
 }
 
 std::string ToPrettyJson(const Message& message) {
-  return WritePrettyJson([&](PrettyJsonWriter& writer) { WriteObject(message, writer); });
+  return WriteJson<PrettyJsonWriter>(
+      [&](PrettyJsonWriter& writer) { WriteObject(message, writer.SetIndent(' ', 2)); });
 }
 
 }  // namespace sinew

@@ -3,7 +3,6 @@
 
 // For JSON that is not one of the API's messages, though it may hold some.
 
-#include <rapidjson/prettywriter.h>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
@@ -15,7 +14,6 @@
 namespace sinew {
 
 using JsonWriter = rapidjson::Writer<rapidjson::StringBuffer>;
-using PrettyJsonWriter = rapidjson::PrettyWriter<rapidjson::StringBuffer>;
 
 // The text that `write` gives a new writer.
 template <typename Writer = JsonWriter, typename Write>
@@ -24,12 +22,6 @@ std::string WriteJson(Write write) {
   Writer writer(text);
   write(writer);
   return {text.GetString(), text.GetSize()};
-}
-
-template <typename Write>
-std::string WritePrettyJson(Write write) {
-  return WriteJson<PrettyJsonWriter>(
-      [&](PrettyJsonWriter& writer) { write(writer.SetIndent(' ', 2)); });
 }
 
 // A value or a member's name.
