@@ -1,26 +1,69 @@
 #include "base/files.h"
 
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_cat.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <array>
 #include <cerrno>
-#include <cstdio>
-#include <memory>
+#include <system_error>
 
 namespace sinew {
+namespace {
+
+absl::Status FileError(int error) {
+  return {error == ENOENT ? absl::StatusCode::kNotFound : absl::StatusCode::kInvalidArgument,
+          std::generic_category().message(error)};
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> ReadWholeFile(const std::filesystem::path& path,
+                                          std::size_t max_bytes) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return FileError(errno);
+  const absl::Cleanup close_file = [file] { close(file); };
+  struct stat facts {};
+  const std::size_t size = fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) ? facts.st_size : 0;
+  std::string bytes;
+  if (size <= max_bytes) bytes.reserve(size);
+  std::array<char, 65536> block{};
+  while (size <= max_bytes && bytes.size() <= max_bytes) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(file, block.data(), block.size()));
+    if (count < 0) return FileError(errno);
+    if (count == 0) return bytes;
+    bytes.append(block.data(), count);
+  }
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the file is over the limit of ", max_bytes, " bytes"));
+}
 
 absl::StatusOr<std::string> ReadSmallFile(const std::string& what, const std::string& path) {
-  constexpr std::size_t kMaxBytes = std::size_t{16} << 20U;
-  const std::string context = "cannot read the " + what + " " + path;
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
-                                                             &std::fclose);
-  if (!file) return absl::ErrnoToStatus(errno, context);
-  std::string content;
-  std::array<char, 4096> block{};
-  while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
-    content.append(block.data(), size);
-    if (content.size() > kMaxBytes) return absl::ErrnoToStatus(EFBIG, context);
+  absl::StatusOr<std::string> bytes = ReadWholeFile(path, std::size_t{16} << 20U);
+  if (bytes.ok()) return bytes;
+  return absl::Status(bytes.status().code(), absl::StrCat("cannot read the ", what, " ", path, ": ",
+                                                          bytes.status().message()));
+}
+
+absl::StatusOr<std::unique_ptr<SocketLock>> SocketLock::Take(const std::string& socket_path) {
+  const std::string path = socket_path + ".lock";
+  const int file = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
+  if (file < 0) return absl::ErrnoToStatus(errno, "cannot listen on " + socket_path);
+  // A holder that stops removes the file, so the one that was opened may be gone.
+  struct stat facts {};
+  if (flock(file, LOCK_EX | LOCK_NB) != 0 || fstat(file, &facts) != 0 || facts.st_nlink == 0) {
+    close(file);
+    return absl::AlreadyExistsError(socket_path + " is in use");
   }
-  if (std::ferror(file.get()) != 0) return absl::ErrnoToStatus(errno, context);
-  return content;
+  return std::unique_ptr<SocketLock>(new SocketLock(path, file));
+}
+
+SocketLock::~SocketLock() {
+  unlink(path_.c_str());
+  close(file_);
 }
 
 }  // namespace sinew

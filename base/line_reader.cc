@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,39 +10,13 @@
 #include <string_view>
 
 #include "base/status_macros.h"
+#include "base/text.h"
 
 namespace sinew {
 namespace {
 
 constexpr std::size_t kReadBytes = std::size_t{64} << 10U;
 constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20U;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
-// The texts read here start with a mark or with ASCII, so the first two bytes tell.
-const char* Utf16Encoding(std::string_view start) {
-  if (start.size() < 2) return nullptr;
-  if (start.starts_with("\xFF\xFE") || (start[0] != 0 && start[1] == 0)) return "UTF-16LE";
-  if (start.starts_with("\xFE\xFF") || (start[0] == 0 && start[1] != 0)) return "UTF-16BE";
-  return nullptr;
-}
-
-absl::StatusOr<std::string> ToUtf8(std::string text, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    return absl::ErrnoToStatus(errno, encoding);
-  }
-  std::string utf8(2 * text.size(), '\0');
-  char* from = text.data();
-  char* to = utf8.data();
-  std::size_t unread = text.size();
-  std::size_t room = utf8.size();
-  const bool failed = iconv(converter, &from, &unread, &to, &room) == static_cast<std::size_t>(-1);
-  const bool malformed = failed && errno != EINVAL;  // That one is a file cut within a letter.
-  iconv_close(converter);
-  if (malformed) return absl::InvalidArgumentError("it is neither UTF-8 nor UTF-16 text");
-  utf8.resize(utf8.size() - room);
-  return utf8;
-}
 
 }  // namespace
 
@@ -63,17 +36,13 @@ LineReader::LineReader(std::string path, int descriptor)
 
 LineReader::~LineReader() { close(descriptor_); }
 
+// UTF-8 is decoded line by line. In UTF-16 a line's end is no single byte, so it is read whole.
 absl::Status LineReader::DecodeStart() {
-  while (!at_end_ && (buffer_.size() < 2 || Utf16Encoding(buffer_) != nullptr)) {
+  while (!at_end_ && (buffer_.size() < 4 || IsWideText(buffer_))) {
     RETURN_IF_FAILED(ReadMore());
   }
-  const char* encoding = Utf16Encoding(buffer_);
-  if (encoding == nullptr) return absl::OkStatus();
-  absl::StatusOr<std::string> text = ToUtf8(std::move(buffer_), encoding);
-  if (!text.ok()) {
-    return absl::InvalidArgumentError(absl::StrCat(path_, ": ", text.status().message()));
-  }
-  buffer_ = *std::move(text);
+  if (!at_end_) return absl::OkStatus();
+  buffer_ = DecodeText(buffer_);
   file_size_ = bytes_read_ = buffer_.size();
   return absl::OkStatus();
 }
@@ -102,9 +71,7 @@ absl::StatusOr<bool> LineReader::Next(std::string& line) {
         std::ranges::find_if(rest, [](char letter) { return letter == '\n' || letter == '\r'; }) -
         rest.begin();
     if (length < rest.size() || (at_end_ && !rest.empty())) {
-      line = rest.substr(0, length);
-      // Joining files leaves marks in the middle too.
-      if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
+      line = DecodeText(rest.substr(0, length));  // Joining files leaves marks in the middle too.
       after_carriage_return_ = rest.substr(length).starts_with('\r');
       consumed_ += std::min(length + 1, rest.size());
       ++line_number_;

@@ -4,7 +4,7 @@ include(GoogleTest)
 # Tests compile in half the time unoptimised, and the code that they test is still optimised.
 add_compile_options(-O0)
 
-sinew_library(sinew_test_support FOLDERS support PUBLIC GTest::gtest absl::status absl::statusor)
+sinew_library(sinew_test_support FOLDERS support PUBLIC GTest::gtest sinew_base)
 
 set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
   "SINEW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";SINEW_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")

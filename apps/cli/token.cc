@@ -3,9 +3,7 @@
 #include <absl/time/clock.h>
 #include <absl/time/time.h>
 
-#include <fstream>
 #include <iostream>
-#include <sstream>
 
 #include "apps/cli/verb.h"
 #include "base/status_macros.h"
@@ -13,18 +11,6 @@
 
 namespace sinew {
 namespace {
-
-// As bytes: a secret need not be text.
-absl::StatusOr<TokenKey> ReadTokenKey(const std::string& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) return absl::ErrnoToStatus(errno, "cannot read " + path);
-  std::ostringstream content;
-  content << file.rdbuf();
-  absl::StatusOr<TokenKey> key = TokenKey::Parse(content.str());
-  if (!key.ok())
-    return absl::InvalidArgumentError(path + ": " + std::string(key.status().message()));
-  return key;
-}
 
 class TokenVerb : public Command {
  public:
@@ -56,7 +42,7 @@ class TokenVerb : public Command {
     for (const std::string& room : claims_.rooms) {
       RETURN_IF_FAILED(CheckId("room", room));
     }
-    ASSIGN_OR_RETURN(const TokenKey key, ReadTokenKey(key_path_));
+    ASSIGN_OR_RETURN(const TokenKey key, TokenKey::Read(key_path_));
     const absl::StatusOr<std::string> token = SignToken(claims_, key);
     if (token.ok()) std::cout << *token << '\n';
     return token.status();

@@ -7,6 +7,7 @@
 #include "apps/demo/cast.h"
 #include "apps/demo/private_daemon.h"
 #include "apps/demo/spectator.h"
+#include "base/clock.h"
 #include "base/command_line/command_line.h"
 #include "base/status_macros.h"
 #include "base/stop_signal.h"
@@ -62,7 +63,7 @@ class Demo : public Command {
       const Clock::duration elapsed = Clock::now() - start;
       const double seconds = std::chrono::duration<double>(elapsed).count();
       if (IsOver(seconds)) break;
-      publisher.Send(cast.Tracking(seconds, DemoTimeNs()));
+      publisher.Send(cast.Tracking(seconds, MonotonicNs()));
       if (elapsed >= next_report) {
         Report();
         next_report = 5 * elapsed;

@@ -6,11 +6,9 @@
 #include <chrono>
 #include <utility>
 
-namespace sinew {
+#include "base/clock.h"
 
-std::int64_t DemoTimeNs() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
+namespace sinew {
 
 Spectator::Spectator(std::string name, const Client& client, const v1::Selection& selection)
     : name_(std::move(name)),
@@ -18,7 +16,7 @@ Spectator::Spectator(std::string name, const Client& client, const v1::Selection
           client.Subscribe(selection, [this](const v1::PoseBatch& batch) { Receive(batch); })) {}
 
 void Spectator::Receive(const v1::PoseBatch& batch) {
-  const std::int64_t now_ns = DemoTimeNs();
+  const std::int64_t now_ns = MonotonicNs();
   const std::scoped_lock lock(mutex_);
   for (const v1::PoseUpdate& update : batch.updates()) {
     // Only a tracked pose echoes the time at which the demo published it.
@@ -31,7 +29,7 @@ void Spectator::Receive(const v1::PoseBatch& batch) {
 
 std::string Spectator::TakeReport() {
   const std::scoped_lock lock(mutex_);
-  const std::int64_t now_ns = DemoTimeNs();
+  const std::int64_t now_ns = MonotonicNs();
   const double seconds = (now_ns - std::exchange(since_ns_, now_ns)) * 1e-9;
   const std::size_t avatars = std::exchange(layouts_, {}).size();
   std::vector<std::int64_t> latencies = std::exchange(latencies_ns_, {});

@@ -8,12 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "base/clock.h"
 #include "sinew/client.h"
 
 namespace sinew {
-
-// The clock with which the demo stamps its tracking.
-std::int64_t DemoTimeNs();
 
 // A subscriber that times the poses of some avatars from publication to arrival.
 class Spectator {
@@ -29,7 +27,7 @@ class Spectator {
 
   std::string name_;
   mutable std::mutex mutex_;
-  std::int64_t since_ns_ = DemoTimeNs();
+  std::int64_t since_ns_ = MonotonicNs();
   std::vector<std::int64_t> latencies_ns_;
   std::set<std::uint64_t> layouts_;
   bool has_seen_poses_ = false;

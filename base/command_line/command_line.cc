@@ -1,5 +1,6 @@
 #include "base/command_line/command_line.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/cord.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
@@ -7,7 +8,6 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cerrno>
-#include <cmath>
 #include <cstdlib>
 #include <exception>
 #include <iostream>
@@ -23,47 +23,40 @@ constexpr int kExitFailed = 1;
 constexpr int kExitWrongUsage = 2;
 constexpr const char* kUsageMark = "sinew/wrong-usage";
 
-// Every value is taken as text and converted here, which keeps CLI11's templates to one type.
-template <typename Number>
-Number ParseNumber(const Flag& flag, const std::string& text) {
-  constexpr bool kWhole = std::is_integral_v<Number>;
-  char* end = nullptr;
-  errno = 0;
-  Number value{};
-  if constexpr (kWhole) {
-    value = std::strtoll(text.c_str(), &end, 10);
-  } else {
-    value = std::strtod(text.c_str(), &end);
-  }
-  const auto real = static_cast<double>(value);
-  if (text.empty() || *end != '\0' || errno != 0 || !std::isfinite(real)) {
-    throw CLI::ValidationError(flag.name,
-                               "'" + text + "' is not a " + (kWhole ? "whole number" : "number"));
-  }
-  if (flag.range && (real < flag.range->first || real > flag.range->second)) {
-    std::ostringstream cause;
-    cause << text << " is not between " << flag.range->first << " and " << flag.range->second;
-    throw CLI::ValidationError(flag.name, cause.str());
-  }
-  return value;
+// CLI11 would read 010 as octal.
+std::string WithoutLeadingZeros(std::string text) {
+  const std::size_t first = std::min(text.find_first_not_of(" +-"), text.size());
+  while (text[first] == '0' && absl::ascii_isdigit(text[first + 1])) text.erase(first, 1);
+  return text;
 }
 
-struct Store {
-  void operator()(bool* target) const { *target = CLI::detail::to_flag_value(texts.back()) > 0; }
-  void operator()(std::string* target) const { *target = texts.back(); }
-  void operator()(std::vector<std::string>* target) const { *target = texts; }
-  template <typename Number>
-  void operator()(Number* target) const {
-    *target = ParseNumber<Number>(*flag, texts.back());
-  }
-  template <typename Value>
-  void operator()(std::optional<Value>* target) const {
-    (*this)(&target->emplace());
-  }
+void Require(CLI::Option& option, const CLI::Validator& validator, const std::string& wanted) {
+  option.check([=](const std::string& text) {
+    return validator(text).empty() ? "" : absl::StrCat("'", text, "' is not ", wanted);
+  });
+}
 
-  const Flag* flag;
-  std::vector<std::string> texts;
-};
+template <typename Value>
+CLI::Option* AddOption(CLI::App& app, const Flag& flag, Value* target) {
+  using Plain = decltype(std::optional(*target))::value_type;
+  CLI::Option* option = app.add_option_function<Plain>(
+      flag.name, [target](const Plain& value) { *target = value; }, flag.help);
+  if constexpr (std::is_arithmetic_v<Plain>) {
+    // Under 2^63, where CLI11 clamps. NaN passes every range, so it alone passes an empty one.
+    const CLI::Validator finite = CLI::Range(-9e18, 9e18) & !CLI::Range(1.0, 0.0);
+    Require(*option->transform(WithoutLeadingZeros), CLI::TypeValidator<Plain>() & finite,
+            std::is_integral_v<Plain> ? "a whole number" : "a number");
+  }
+  if (flag.range) {
+    const auto [low, high] = *flag.range;
+    Require(*option, CLI::Range(low, high), absl::StrCat("between ", low, " and ", high));
+  }
+  return option;
+}
+
+CLI::Option* AddOption(CLI::App& app, const Flag& flag, bool* target) {
+  return app.add_flag(flag.name, *target, flag.help);
+}
 
 std::string DefaultText(const FlagTarget& target) {
   std::ostringstream text;
@@ -74,17 +67,12 @@ std::string DefaultText(const FlagTarget& target) {
 }
 
 void AddFlag(CLI::App& app, const Flag& flag) {
-  if (const auto* target = std::get_if<bool*>(&flag.target)) {
-    app.add_flag(flag.name, **target, flag.help);
-    return;
-  }
-  const auto store = [flag](const std::vector<std::string>& texts) {
-    std::visit(Store{&flag, texts}, flag.target);
-    return true;
-  };
+  CLI::Option* option =
+      std::visit([&](auto* target) { return AddOption(app, flag, target); }, flag.target);
+  if (std::holds_alternative<bool*>(flag.target)) return;
   const bool positional = !flag.name.starts_with('-');
-  CLI::Option* option = app.add_option(flag.name, store, flag.help)->required(flag.required);
-  if (!positional) option->type_name(flag.value_name.empty() ? "VALUE" : flag.value_name);
+  const std::string value_name = flag.value_name.empty() ? "VALUE" : flag.value_name;
+  option->required(flag.required)->type_name(positional ? "" : value_name);
   if (!flag.required) option->default_str(DefaultText(flag.target));
   if (std::holds_alternative<std::vector<std::string>*>(flag.target)) {
     option->expected(1, -1)->allow_extra_args(positional)->take_all();
@@ -103,10 +91,10 @@ class ConfigFormat : public CLI::ConfigBase {
  public:
   explicit ConfigFormat(const CLI::App& app) : app_(&app) {}
 
-  std::vector<CLI::ConfigItem> from_config(std::istream& text) const override {
+  std::vector<CLI::ConfigItem> from_config(std::istream& /*undecoded*/) const override {
     const std::string& path = app_->get_config_ptr()->results().back();
-    const absl::StatusOr<std::vector<ConfigLine>> lines = ReadConfigLines(text);
-    if (!lines.ok()) throw CLI::ConfigError(absl::StrCat(path, ": ", lines.status().message()));
+    const absl::StatusOr<std::vector<ConfigLine>> lines = ReadConfigLines(path);
+    if (!lines.ok()) throw CLI::ConfigError(std::string(lines.status().message()));
     std::vector<CLI::ConfigItem> settings;
     for (const auto& [number, flag, value] : *lines) {
       if (app_->get_option_no_throw("--" + flag) == nullptr) {

@@ -1,11 +1,15 @@
 #include "base/command_line/config_file.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
+
+#include "base/line_reader.h"
+#include "base/status_macros.h"
 
 namespace sinew {
 namespace {
@@ -32,20 +36,21 @@ std::optional<std::string> ValueOf(absl::string_view text) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<ConfigLine>> ReadConfigLines(std::istream& text) {
+absl::StatusOr<std::vector<ConfigLine>> ReadConfigLines(const std::string& path) {
+  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
   std::vector<ConfigLine> lines;
   int number = 0;
-  for (std::string raw; std::getline(text, raw);) {
+  for (const absl::string_view raw : absl::StrSplit(text, '\n')) {
     ++number;
-    const absl::string_view line =
-        absl::StripAsciiWhitespace(absl::StripPrefix(raw, "\xEF\xBB\xBF"));
+    const absl::string_view line = absl::StripAsciiWhitespace(raw);
     const absl::string_view bare = WithoutComment(line);
     if (bare.empty() || absl::StartsWith(bare, ";")) continue;
     const std::size_t equals = bare.find('=');
     const std::optional<std::string> value =
         equals == absl::string_view::npos ? "true" : ValueOf(line.substr(equals + 1));
     if (!value)
-      return absl::InvalidArgumentError(absl::StrCat("line ", number, " has a stray quote"));
+      return absl::InvalidArgumentError(
+          absl::StrCat(path, ": line ", number, " has a stray quote"));
     std::string flag(absl::StripPrefix(absl::StripAsciiWhitespace(bare.substr(0, equals)), "--"));
     std::ranges::replace(flag, '_', '-');
     lines.push_back({number, flag, *value});

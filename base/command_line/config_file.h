@@ -3,7 +3,6 @@
 
 #include <absl/status/statusor.h>
 
-#include <istream>
 #include <string>
 #include <vector>
 
@@ -17,7 +16,7 @@ struct ConfigLine {
 
 // Reads lines of `flag = value`. The value is the rest of the line, or what is in quotes, and a
 // leading `~/` is the home folder. A flag alone is true. `#` after a space starts a comment.
-absl::StatusOr<std::vector<ConfigLine>> ReadConfigLines(std::istream& text);
+absl::StatusOr<std::vector<ConfigLine>> ReadConfigLines(const std::string& path);
 
 }  // namespace sinew
 

@@ -13,7 +13,9 @@
 #include <jwt/jwt.hpp>
 #include <memory>
 
+#include "base/files.h"
 #include "base/status_macros.h"
+#include "base/text.h"
 
 namespace sinew {
 namespace {
@@ -21,7 +23,7 @@ namespace {
 constexpr std::array kScopeNames = {"subscribe", "publish", "download", "administer"};
 constexpr std::size_t kMinSecretBytes = 32;
 
-absl::StatusOr<std::string> AlgorithmOfPem(const std::string& pem) {
+absl::StatusOr<std::string> AlgorithmOfPem(const std::string& path, const std::string& pem) {
   const std::unique_ptr<BIO, decltype(&BIO_free)> source(
       BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), &BIO_free);
   std::string no_passphrase;
@@ -35,7 +37,7 @@ absl::StatusOr<std::string> AlgorithmOfPem(const std::string& pem) {
   if (kind == EVP_PKEY_RSA && EVP_PKEY_bits(key.get()) >= 2048) return "RS256";
   if (kind == EVP_PKEY_EC && EVP_PKEY_bits(key.get()) == 256) return "ES256";
   return absl::InvalidArgumentError(
-      "a PEM key must be RSA of 2048 bits or more, or P-256, and have no passphrase");
+      path + ": a PEM key must be RSA of 2048 bits or more, or P-256, and have no passphrase");
 }
 
 // Only the key's own algorithm is tried, so nothing of a token is parsed before it is trusted.
@@ -91,17 +93,19 @@ std::optional<Scope> ScopeFromName(std::string_view name) {
   return std::nullopt;
 }
 
-absl::StatusOr<TokenKey> TokenKey::Parse(std::string_view content) {
-  if (content.starts_with("\xEF\xBB\xBF")) content.remove_prefix(3);
-  std::string material(content);
+absl::StatusOr<TokenKey> TokenKey::Read(const std::string& path) {
+  ASSIGN_OR_RETURN(const std::string bytes, ReadSmallFile("token key", path));
+  std::string material = DecodeText(bytes);
+  const bool is_pem = material.find("-----BEGIN") != std::string::npos;
+  if (!is_pem && IsWideText(bytes)) material = bytes;  // A secret need not be text.
   absl::StripAsciiWhitespace(&material);
-  if (material.find("-----BEGIN") != std::string::npos) {
-    ASSIGN_OR_RETURN(const std::string algorithm, AlgorithmOfPem(material));
+  if (is_pem) {
+    ASSIGN_OR_RETURN(const std::string algorithm, AlgorithmOfPem(path, material));
     return TokenKey{algorithm, material};
   }
   if (material.size() < kMinSecretBytes) {
     return absl::InvalidArgumentError(
-        "a secret needs at least 32 bytes; `openssl rand -hex 32` makes one");
+        path + ": a secret needs at least 32 bytes; `openssl rand -hex 32` makes one");
   }
   return TokenKey{"HS256", material};
 }

@@ -34,8 +34,8 @@ struct Claims {
 // A secret of at least 32 bytes (HS256), or an RSA (RS256) or P-256 (ES256) key in PEM: private
 // to sign, public to verify.
 struct TokenKey {
-  // From a key file's content. White space round a secret is no part of it.
-  static absl::StatusOr<TokenKey> Parse(std::string_view content);
+  // White space round a secret is no part of it.
+  static absl::StatusOr<TokenKey> Read(const std::string& path);
 
   std::string algorithm;
   std::string material;

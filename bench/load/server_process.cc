@@ -1,10 +1,5 @@
 #include "bench/load/server_process.h"
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdlib>
 #include <thread>
 
@@ -18,10 +13,7 @@ ServerProcess::ServerProcess() {
 }
 
 ServerProcess::~ServerProcess() {
-  if (pid_ > 0) {
-    kill(pid_, SIGTERM);
-    waitpid(pid_, nullptr, 0);
-  }
+  program_.reset();
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
 }
@@ -42,22 +34,9 @@ absl::StatusOr<std::unique_ptr<ServerProcess>> ServerProcess::Relay() {
 
 absl::Status ServerProcess::Start(const std::string& program, std::vector<std::string> arguments) {
   if (folder_.empty()) return absl::UnavailableError("cannot make a scratch folder");
-  std::string path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
-  std::vector<char*> words = {path.data()};
-  for (std::string& argument : arguments) words.push_back(argument.data());
-  words.push_back(nullptr);
-  pid_ = _Fork();  // Unlike fork, it runs none of gRPC's handlers.
-  if (pid_ < 0) return absl::ErrnoToStatus(errno, "cannot start " + path);
-  if (pid_ == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    execv(path.c_str(), words.data());
-    _exit(EXIT_FAILURE);
-  }
+  ASSIGN_OR_RETURN(program_, ChildProgram::Start(program, std::move(arguments), {}));
   do {
-    if (waitpid(pid_, nullptr, WNOHANG) != 0) {
-      pid_ = 0;
-      return absl::UnavailableError(path + " did not start");
-    }
+    RETURN_IF_FAILED(program_->CheckRunning());
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   } while (!std::filesystem::exists(folder_ / "socket"));
   return absl::OkStatus();

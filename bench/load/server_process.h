@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "base/child_program.h"
+
 namespace sinew::load {
 
 // A daemon or a relay, on a Unix socket in a scratch folder. It ends with this object.
@@ -20,7 +22,7 @@ class ServerProcess {
   ServerProcess(const ServerProcess&) = delete;
   ServerProcess& operator=(const ServerProcess&) = delete;
 
-  pid_t pid() const { return pid_; }
+  pid_t pid() const { return program_->pid(); }
   std::string address() const { return "unix:" + (folder_ / "socket").string(); }
 
  private:
@@ -28,7 +30,7 @@ class ServerProcess {
   absl::Status Start(const std::string& program, std::vector<std::string> arguments);
 
   std::filesystem::path folder_;
-  pid_t pid_ = 0;
+  std::unique_ptr<ChildProgram> program_;
 };
 
 }  // namespace sinew::load

@@ -9,7 +9,7 @@ find_library(SINEW_MESHOPTIMIZER meshoptimizer REQUIRED)
 
 # What both the caller's process and the child need.
 sinew_library(sinew_import_common FOLDERS common
-  PUBLIC sinew_solver
+  PUBLIC sinew_base sinew_solver
   PRIVATE absl::strings LibLZMA::LibLZMA nlohmann_json::nlohmann_json)
 
 # The model parsers and their sandbox. Only the child links them.

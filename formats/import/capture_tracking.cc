@@ -5,6 +5,7 @@
 #include <limits>
 #include <numbers>
 
+#include "base/files.h"
 #include "base/status_macros.h"
 #include "formats/import/common/bvh.h"
 #include "formats/import/files.h"
@@ -188,7 +189,7 @@ absl::StatusOr<std::vector<TrackingFrame>> TrackingFromBvh(std::string_view byte
 
 absl::StatusOr<std::vector<TrackingFrame>> TrackingFromBvhFile(const std::filesystem::path& path,
                                                                CaptureTrackers trackers) {
-  const absl::StatusOr<std::string> bytes = import::ReadWholeFile(path);
+  const absl::StatusOr<std::string> bytes = ReadWholeFile(path);
   if (!bytes.ok()) return import::NamingPath(path, bytes.status());
   auto frames = TrackingFromBvh(*bytes, trackers);
   if (!frames.ok()) return import::NamingPath(path, frames.status());

@@ -6,18 +6,18 @@
 #include <fcntl.h>
 #include <link.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <system_error>
 #include <vector>
 
+#include "base/child_program.h"
 #include "base/status_macros.h"
 #include "formats/import/common/content.h"
 #include "formats/import/common/wire.h"
@@ -26,11 +26,6 @@ namespace sinew::import {
 namespace {
 
 using Deadline = std::chrono::steady_clock::time_point;
-
-absl::Status CannotStart(const std::filesystem::path& program, int error) {
-  return absl::UnavailableError(absl::StrCat("cannot start ", program.string(), ": ",
-                                             std::generic_category().message(error)));
-}
 
 // The shared library that holds this code, or else the program. Empty if neither can be told.
 std::filesystem::path OwnModule() {
@@ -46,42 +41,21 @@ std::filesystem::path OwnModule() {
 }
 
 // The caller's environment may hold secrets, so the child gets only what loading it needs.
-std::vector<char*> ChildEnvironment() {
-  std::vector<char*> kept;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (std::string_view(*entry).starts_with("LD_LIBRARY_PATH=")) kept.push_back(*entry);
-  }
-  kept.push_back(nullptr);
-  return kept;
+std::vector<std::string> ChildEnvironment() {
+  const char* folders = std::getenv("LD_LIBRARY_PATH");
+  if (folders == nullptr) return {};
+  return {absl::StrCat("LD_LIBRARY_PATH=", folders)};
 }
 
-// Unlike fork, posix_spawn runs none of our code in the child, so other threads' locks do no harm.
-absl::StatusOr<pid_t> SpawnOnSocket(const std::filesystem::path& program, int socket) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, socket, STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
-  std::string name = program.string();
-  const std::array<char*, 2> arguments = {name.data(), nullptr};
-  pid_t child = 0;
-  const int error = posix_spawn(&child, name.c_str(), &actions, &attributes, arguments.data(),
-                                ChildEnvironment().data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) return CannotStart(program, error);
-  return child;
+absl::StatusOr<std::unique_ptr<ChildProgram>> SpawnOnSocket(const std::filesystem::path& program,
+                                                            int socket) {
+  const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  if (nowhere < 0) return absl::ErrnoToStatus(errno, "cannot open /dev/null");
+  const absl::Cleanup close_nowhere = [nowhere] { close(nowhere); };
+  return ChildProgram::Spawn({program}, {.environment = ChildEnvironment(),
+                                         .streams = {socket, socket, nowhere},
+                                         .close_other_files = true,
+                                         .stop_signal = SIGKILL});
 }
 
 bool AwaitSocket(int socket, decltype(pollfd::events) events, Deadline deadline) {
@@ -124,21 +98,12 @@ absl::StatusOr<std::string> ExchangeWithChild(int socket, std::string_view bytes
   return PastLimit("milliseconds to read it", limits.max_time.count());
 }
 
-// The socket closes as the child exits, and by then the signal no longer changes its status.
-int KillAndReap(pid_t child) {
-  kill(child, SIGKILL);
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status;
-}
-
-absl::Status ExplainExit(int status, const ImportLimits& limits) {
-  if (WIFSIGNALED(status)) {
+absl::Status ExplainExit(ChildProgram::Ending ending, const ImportLimits& limits) {
+  if (ending.signal != 0) {
     return absl::InvalidArgumentError(
-        absl::StrCat("the model is damaged: its reader crashed with signal ", WTERMSIG(status)));
+        absl::StrCat("the model is damaged: its reader crashed with signal ", ending.signal));
   }
-  switch (WEXITSTATUS(status)) {
+  switch (ending.exit_status) {
     case 0:
       return absl::OkStatus();
     case kExitOutOfMemory:
@@ -147,7 +112,7 @@ absl::Status ExplainExit(int status, const ImportLimits& limits) {
       return absl::FailedPreconditionError("sinew-import is from another version of Sinew");
     default:
       return absl::InternalError(
-          absl::StrCat("sinew-import failed with exit code ", WEXITSTATUS(status)));
+          absl::StrCat("sinew-import failed with exit code ", ending.exit_status));
   }
 }
 
@@ -171,17 +136,18 @@ absl::StatusOr<Model> ImportInChild(const std::filesystem::path& program, std::s
                                     const ImportLimits& limits) {
   std::array<int, 2> sockets{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
-    return CannotStart(program, errno);
+    return absl::ErrnoToStatus(errno, "cannot start " + program.string());
   }
   const absl::Cleanup close_ours = [&] { close(sockets[0]); };
-  const absl::StatusOr<pid_t> child = SpawnOnSocket(program, sockets[1]);
+  const auto child = SpawnOnSocket(program, sockets[1]);
   close(sockets[1]);
   RETURN_IF_FAILED(child);
 
   const absl::StatusOr<std::string> reply = ExchangeWithChild(sockets[0], bytes, limits);
-  const int status = KillAndReap(*child);
+  // The socket closes as the child exits, and by then the signal no longer changes its status.
+  const ChildProgram::Ending ending = (*child)->Stop();
   RETURN_IF_FAILED(reply);
-  RETURN_IF_FAILED(ExplainExit(status, limits));
+  RETURN_IF_FAILED(ExplainExit(ending, limits));
   return DecodeReply(*reply, limits);
 }
 

@@ -1,15 +1,11 @@
 #ifndef SINEW_FORMATS_IMPORT_FILES_H_
 #define SINEW_FORMATS_IMPORT_FILES_H_
 
-#include <absl/status/statusor.h>
+#include <absl/status/status.h>
 
 #include <filesystem>
-#include <string>
 
 namespace sinew::import {
-
-// The error names the cause but not the path.
-absl::StatusOr<std::string> ReadWholeFile(const std::filesystem::path& path);
 
 absl::Status NamingPath(const std::filesystem::path& path, const absl::Status& error);
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/files.h"
 #include "base/status_macros.h"
 #include "formats/glb/glb_builder.h"
 #include "formats/import/common/content.h"
@@ -177,7 +178,7 @@ absl::StatusOr<std::string> PackGltf(json document, std::string_view own_chunk,
 }  // namespace import
 
 absl::StatusOr<std::string> ReadModelFile(const std::filesystem::path& path) {
-  absl::StatusOr<std::string> bytes = import::ReadWholeFile(path);
+  absl::StatusOr<std::string> bytes = ReadWholeFile(path);
   if (bytes.ok()) bytes = import::SelfContained(*std::move(bytes), path.parent_path());
   if (!bytes.ok()) return import::NamingPath(path, bytes.status());
   return bytes;

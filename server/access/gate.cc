@@ -1,8 +1,8 @@
 #include "server/access/gate.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <ctime>
@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/status_macros.h"
+#include "base/text.h"
 
 namespace sinew::server {
 namespace {
@@ -19,12 +20,12 @@ absl::Status ShuttingDown() { return absl::UnavailableError("the daemon is shutt
 absl::StatusOr<std::set<std::string>> ReadDenyList(const std::string& path) {
   std::set<std::string> denied;
   if (path.empty()) return denied;
-  ASSIGN_OR_RETURN(const std::string text, ReadSmallFile("deny list", path));
+  ASSIGN_OR_RETURN(const std::string bytes, ReadSmallFile("deny list", path));
+  const std::string text = DecodeText(bytes);
   if (text.find('\0') != std::string::npos) {
-    return absl::InvalidArgumentError("the deny list " + path + " is not UTF-8 text");
+    return absl::InvalidArgumentError("the deny list " + path + " is not text");
   }
-  for (absl::string_view line :
-       absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"))) {
+  for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
     line = absl::StripAsciiWhitespace(line);
     if (line.empty() || line.front() == '#') continue;
     // What follows " #" is a comment, unless it is part of a name; both readings are denied.
@@ -36,11 +37,8 @@ absl::StatusOr<std::set<std::string>> ReadDenyList(const std::string& path) {
 }
 
 absl::StatusOr<TokenKey> ReadTokenKey(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::string content, ReadSmallFile("token key", path));
-  absl::StatusOr<TokenKey> key = TokenKey::Parse(content);
-  if (!key.ok())
-    return absl::InvalidArgumentError(path + ": " + std::string(key.status().message()));
-  if (key->algorithm != "HS256" && absl::StrContains(key->material, "PRIVATE KEY")) {
+  ASSIGN_OR_RETURN(TokenKey key, TokenKey::Read(path));
+  if (key.algorithm != "HS256" && absl::StrContains(key.material, "PRIVATE KEY")) {
     return absl::InvalidArgumentError(path + " is a private key; give the daemon the public one");
   }
   return key;

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/status_macros.h"
+#include "base/text.h"
 #include "server/transport/address.h"
 #include "sinew/names.h"
 
@@ -149,10 +150,10 @@ absl::StatusOr<TransportOptions> Options::ForTransport() const {
         std::tuple("client authority", &tls_client_authority, &tls.client_authority)}) {
     if (path->empty()) continue;
     ASSIGN_OR_RETURN(const std::string read, ReadSmallFile(what, *path));
-    if (read.find("-----BEGIN") == std::string::npos) {
+    *content = DecodeText(read);
+    if (content->find("-----BEGIN") == std::string::npos) {
       return absl::InvalidArgumentError(std::string("the ") + what + " " + *path + " is not PEM");
     }
-    *content = read;
   }
   return transport;
 }

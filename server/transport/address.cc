@@ -2,8 +2,6 @@
 
 #include <absl/strings/numbers.h>
 #include <arpa/inet.h>
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -32,12 +30,6 @@ bool Answers(const std::string& path) {
   return answers;
 }
 
-// A daemon that stops removes its lock file, so the one that was opened may be gone.
-bool IsStillLinked(int file) {
-  struct stat status {};
-  return fstat(file, &status) == 0 && status.st_nlink > 0;
-}
-
 }  // namespace
 
 absl::StatusOr<bool> IsLocalAddress(const std::string& address) {
@@ -62,13 +54,9 @@ absl::StatusOr<std::unique_ptr<SocketClaim>> SocketClaim::Take(const std::string
   if (!path) return nullptr;
   const std::string context = "cannot listen on " + address;
   absl::Status held = absl::UnavailableError(context + ": it is in use by another daemon");
-  const int lock = open((*path + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
-  if (lock < 0) return absl::ErrnoToStatus(errno, context);
-  if (flock(lock, LOCK_EX | LOCK_NB) != 0 || !IsStillLinked(lock)) {
-    close(lock);
-    return held;
-  }
-  std::unique_ptr<SocketClaim> claim(new SocketClaim(*path, lock));
+  auto lock = SocketLock::Take(*path);
+  if (!lock.ok()) return absl::IsAlreadyExists(lock.status()) ? held : lock.status();
+  std::unique_ptr<SocketClaim> claim(new SocketClaim(*path, *std::move(lock)));
   struct stat status {};
   if (lstat(path->c_str(), &status) != 0) return claim;
   if (!S_ISSOCK(status.st_mode)) {
@@ -76,11 +64,6 @@ absl::StatusOr<std::unique_ptr<SocketClaim>> SocketClaim::Take(const std::string
   }
   if (Answers(*path)) return held;
   return claim;
-}
-
-SocketClaim::~SocketClaim() {
-  unlink((path_ + ".lock").c_str());
-  close(lock_);
 }
 
 absl::Status SocketClaim::SetMode(int mode) const {

@@ -6,6 +6,8 @@
 #include <memory>
 #include <string>
 
+#include "base/files.h"
+
 namespace sinew::server {
 
 // Whether only this machine can reach the address. Refuses what is not host:port or unix:PATH.
@@ -16,18 +18,16 @@ class SocketClaim {
  public:
   // Null for an address that is no Unix socket: the kernel guards those.
   static absl::StatusOr<std::unique_ptr<SocketClaim>> Take(const std::string& address);
-  ~SocketClaim();
-  SocketClaim(const SocketClaim&) = delete;
-  SocketClaim& operator=(const SocketClaim&) = delete;
 
   // Once it is bound.
   absl::Status SetMode(int mode) const;
 
  private:
-  SocketClaim(std::string path, int lock) : path_(std::move(path)), lock_(lock) {}
+  SocketClaim(std::string path, std::unique_ptr<SocketLock> lock)
+      : path_(std::move(path)), lock_(std::move(lock)) {}
 
   std::string path_;
-  int lock_;
+  std::unique_ptr<SocketLock> lock_;
 };
 
 }  // namespace sinew::server

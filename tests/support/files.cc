@@ -2,17 +2,13 @@
 
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 #include <stdexcept>
+
+#include "base/files.h"
 
 namespace sinew::test {
 
-std::string ReadFile(const std::string& path) {
-  const std::ifstream file(path, std::ios::binary);
-  std::ostringstream content;
-  content << file.rdbuf();
-  return content.str();
-}
+std::string ReadFile(const std::string& path) { return ReadWholeFile(path).value_or(""); }
 
 std::vector<std::string> ReadLines(const std::string& path) {
   std::ifstream file(path, std::ios::binary);

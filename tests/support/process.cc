@@ -2,15 +2,14 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <string_view>
+#include <cstdio>
 #include <system_error>
 
+#include "base/child_program.h"
 #include "tests/support/paths.h"
 #include "tests/support/wait.h"
 
@@ -50,33 +49,6 @@ std::vector<std::string> ChangedEnvironment(const std::vector<std::string>& chan
   return entries;
 }
 
-std::vector<char*> NullTerminated(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& text : strings) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-// Runs between fork and exec, where a program with threads may not allocate.
-[[noreturn]] void BecomeChild(pid_t parent, const std::array<int, 3>& streams,
-                              const std::string& directory, char** arguments, char** environment) {
-  setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(kCannotExecute);
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
-  for (const int ignorable : {SIGINT, SIGHUP, SIGPIPE}) signal(ignorable, SIG_DFL);
-  for (int target = 0; target < 3; ++target) dup2(streams[target], target);
-  if (directory.empty() || chdir(directory.c_str()) == 0) {
-    execvpe(arguments[0], arguments, environment);
-  }
-  constexpr std::string_view kMessage = "cannot start the program\n";
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
-  _exit(kCannotExecute);
-}
-
 }  // namespace
 
 std::string Program(const std::string& name) { return BuildPath("bin/" + name); }
@@ -87,32 +59,30 @@ bool IsInstalled(const std::string& name) {
 
 Process::Process(const Command& command, const ProcessOptions& options)
     : out_(NewCapture()), err_(NewCapture()) {
-  Command words = command;
-  std::vector<std::string> entries = ChangedEnvironment(options.environment);
-  std::vector<char*> arguments = NullTerminated(words);
-  std::vector<char*> environment = NullTerminated(entries);
   std::array<int, 2> pipe_ends{};
   Checked(pipe2(pipe_ends.data(), O_CLOEXEC), "pipe2");
   input_ = pipe_ends[1];
-
-  const pid_t parent = getpid();
-  pid_ = Checked(fork(), "fork");
-  if (pid_ == 0) {
-    BecomeChild(parent, {pipe_ends[0], out_, err_}, options.directory, arguments.data(),
-                environment.data());
+  auto child = ChildProgram::Spawn(command, {.environment = ChangedEnvironment(options.environment),
+                                             .directory = options.directory,
+                                             .streams = {pipe_ends[0], out_, err_},
+                                             .own_session = true,
+                                             .stop_signal = SIGKILL});
+  if (child.ok()) {
+    child_ = *std::move(child);
+  } else {
+    dprintf(err_, "%s\n", child.status().ToString().c_str());
   }
-  setpgid(pid_, pid_);  // Here too, so that the group exists whichever side runs first.
   close(pipe_ends[0]);
 }
 
 Process::~Process() {
-  // The child is reaped only now, so its id cannot have passed to another process.
-  kill(-pid_, SIGKILL);
-  waitpid(pid_, nullptr, 0);
+  if (child_) kill(-pid(), SIGKILL);
   CloseInput();
   close(out_);
   close(err_);
 }
+
+pid_t Process::pid() const { return child_ ? child_->pid() : -1; }
 
 std::string Process::out() const { return ReadCapture(out_); }
 
@@ -134,22 +104,17 @@ bool Process::WaitForOutput(const std::string& text) {
   return WaitUntil([&] { return seen() || !IsRunning(); }) && seen();
 }
 
-bool Process::IsRunning() {
-  if (status_) return false;
-  siginfo_t info{};
-  Checked(waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT), "waitid");
-  if (info.si_pid == 0) return true;
-  status_ = info.si_code == CLD_EXITED ? info.si_status : kSignalledBase + info.si_status;
-  return false;
-}
+bool Process::IsRunning() { return child_ && !child_->ending(); }
 
 void Process::Signal(int signal) {
-  if (IsRunning()) kill(pid_, signal);
+  if (IsRunning()) kill(pid(), signal);
 }
 
 int Process::Wait() {
   while (!WaitUntil([&] { return !IsRunning(); })) Signal(SIGKILL);
-  return status_.value_or(kCannotExecute);
+  if (!child_) return kCannotExecute;
+  const ChildProgram::Ending ending = child_->Stop();
+  return ending.signal == 0 ? ending.exit_status : kSignalledBase + ending.signal;
 }
 
 int Process::Stop(int signal) {

@@ -4,10 +4,15 @@
 #include <sys/types.h>
 
 #include <csignal>
+#include <memory>
 #include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
+
+namespace sinew {
+class ChildProgram;
+}  // namespace sinew
 
 namespace sinew::test {
 
@@ -34,7 +39,7 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
-  pid_t pid() const { return pid_; }
+  pid_t pid() const;
   // All that it has written so far.
   std::string out() const;
   std::string err() const;
@@ -52,11 +57,10 @@ class Process {
   int Stop(int signal = SIGTERM);
 
  private:
-  pid_t pid_ = -1;
+  std::unique_ptr<ChildProgram> child_;  // Null if it could not start.
   int input_ = -1;
   int out_ = -1;
   int err_ = -1;
-  std::optional<int> status_;
 };
 
 struct Outcome {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "base/clock.h"
 #include "tests/support/files.h"
 #include "tests/xr_bridge/scripted.h"
 
@@ -9,10 +10,6 @@ namespace sinew::test {
 namespace {
 
 using Frame = v1::TrackingFrame;
-
-std::int64_t NowNs() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 class Sampling : public Scripted {
  protected:
@@ -38,23 +35,23 @@ TEST_F(Sampling, AsksForThePredictedDisplayTime) {
 
 TEST_F(Sampling, AsksForTheClockPlusTheLeadWhereNoTimeIsPredicted) {
   script_.predicts = false;
-  const std::int64_t start_ns = NowNs();
+  const std::int64_t start_ns = MonotonicNs();
   Record({"--lead-ms", "200"});
   const Frame frame = Await(AnyFrame);
   EXPECT_EQ(frame.time_source(), v1::TIME_SOURCE_CLOCK);
   EXPECT_EQ(frame.head().linear_velocity().x(), TimeStamp(frame.time_ns()));
   EXPECT_GT(frame.time_ns(), start_ns + 200'000'000);
-  EXPECT_LT(frame.time_ns(), NowNs() + 200'000'000);
+  EXPECT_LT(frame.time_ns(), MonotonicNs() + 200'000'000);
 }
 
 TEST_F(Sampling, NeverExceedsItsRate) {
   script_.predicts = false;
   const std::string path = scratch_ / "take.jsonl";
-  const std::int64_t start_ns = NowNs();
+  const std::int64_t start_ns = MonotonicNs();
   ASSERT_EQ(RunBridge({"--record", path, "--duration", "0.3", "--rate", "20"}).status, 0);
   const std::vector<Frame> frames = ParseTracking(ReadFile(path));
   EXPECT_FALSE(frames.empty());
-  EXPECT_LE(std::ssize(frames), (NowNs() - start_ns) / 50'000'000 + 1);
+  EXPECT_LE(std::ssize(frames), (MonotonicNs() - start_ns) / 50'000'000 + 1);
 }
 
 TEST_F(Sampling, KeepsEachKindOfPoseApart) {
@@ -137,7 +134,7 @@ TEST_F(Sampling, NeedsNoOptionalExtension) {
   Record();
   const Frame frame = Await(HasBothGrips);
   EXPECT_FALSE(frame.left_hand().has_wrist());
-  EXPECT_LT(std::abs(frame.time_ns() - NowNs()), kClockOffset * 9 / 10)
+  EXPECT_LT(std::abs(frame.time_ns() - MonotonicNs()), kClockOffset * 9 / 10)
       << "not the runtime's clock";
 }
 
@@ -178,7 +175,7 @@ TEST_F(Sampling, ARecentreIsCountedOnTheVeryFrameThatJumps) {
   script_.has_stage = false;
   Record();
   Await(AnyFrame);
-  script_.recentre_at = NowNs() + kClockOffset + 100'000'000;
+  script_.recentre_at = MonotonicNs() + kClockOffset + 100'000'000;
   Await([](const Frame& f) { return f.recentre_count() == 1; });
   for (const Frame& frame : ParseTracking(bridge_->out())) {
     EXPECT_FLOAT_EQ(frame.head().position().x(), -kLocalOrigin.x - frame.recentre_count());

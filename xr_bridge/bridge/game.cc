@@ -2,11 +2,8 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <map>
@@ -67,51 +64,16 @@ Environment GameEnvironment(const std::string& manifest_folder, const LayerOptio
   return variables;
 }
 
-std::vector<char*> PointersTo(std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  for (std::size_t i = 0; i < strings.size(); ++i) pointers[i] = strings[i].data();
-  return pointers;
-}
-
 }  // namespace
 
-absl::StatusOr<Game> Game::Launch(std::vector<std::string> command, const LayerOptions& options) {
+absl::StatusOr<std::unique_ptr<ChildProgram>> LaunchGame(std::vector<std::string> command,
+                                                         const LayerOptions& options) {
   ASSIGN_OR_RETURN(const std::string manifest_folder, FindLayer());
   std::vector<std::string> entries;
   for (const auto& [name, value] : GameEnvironment(manifest_folder, options)) {
     entries.push_back(absl::StrCat(name, "=", value));
   }
-
-  // The game starts with the signal settings of a fresh process, whatever this one has changed.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigaddset(&signals, SIGPIPE);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  pid_t pid = 0;
-  const int error = posix_spawnp(&pid, command[0].c_str(), nullptr, &attributes,
-                                 PointersTo(command).data(), PointersTo(entries).data());
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) return absl::ErrnoToStatus(error, absl::StrCat("cannot start ", command[0]));
-  return Game(command[0], pid);
-}
-
-bool Game::HasEnded() {
-  int status = 0;
-  if (!wait_status_ && waitpid(pid_, &status, WNOHANG) != 0) wait_status_ = status;
-  return wait_status_.has_value();
-}
-
-absl::Status Game::result() const {
-  const int status = wait_status_.value_or(0);
-  if (status == 0) return absl::OkStatus();
-  if (WIFSIGNALED(status)) {
-    return absl::AbortedError(absl::StrCat(name_, " was ended by signal ", WTERMSIG(status)));
-  }
-  return absl::AbortedError(absl::StrCat(name_, " exited with status ", WEXITSTATUS(status)));
+  return ChildProgram::Spawn(std::move(command), {.environment = entries, .stop_signal = 0});
 }
 
 }  // namespace sinew::xr

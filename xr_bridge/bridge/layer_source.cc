@@ -1,9 +1,7 @@
 #include "xr_bridge/bridge/layer_source.h"
 
 #include <absl/strings/str_cat.h>
-#include <fcntl.h>
 #include <poll.h>
-#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,8 +9,8 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "base/clock.h"
 #include "base/status_macros.h"
-#include "xr_bridge/sampler/api.h"
 #include "xr_bridge/sampler/layer_protocol.h"
 
 namespace sinew::xr {
@@ -48,19 +46,18 @@ absl::StatusOr<std::unique_ptr<LayerSource>> LayerSource::Listen(const std::stri
 LayerSource::~LayerSource() {
   if (bound_) unlink(path_.c_str());
   close(socket_);
-  close(lock_);
 }
 
 absl::Status LayerSource::Bind() {
   const std::optional<sockaddr_un> address = SocketAddress(path_);
   if (!address) return absl::InvalidArgumentError(absl::StrCat(path_, " is too long for a socket"));
-  lock_ = open((path_ + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (lock_ < 0) return absl::ErrnoToStatus(errno, absl::StrCat("cannot lock ", path_));
-  if (flock(lock_, LOCK_EX | LOCK_NB) != 0) {
+  auto lock = SocketLock::Take(path_);
+  if (absl::IsAlreadyExists(lock.status())) {
     return absl::AlreadyExistsError(
         absl::StrCat("another sinew-xr listens on ", path_,
                      "; stop it, or set SINEW_XR_SOCKET to another path"));
   }
+  ASSIGN_OR_RETURN(lock_, std::move(lock));
   if (std::error_code ignored; std::filesystem::is_socket(path_, ignored)) unlink(path_.c_str());
   socket_ = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
   fchmod(socket_, S_IRUSR | S_IWUSR);
@@ -70,9 +67,9 @@ absl::Status LayerSource::Bind() {
 }
 
 void LayerSource::Run(const std::stop_token& stop, LatestSample& latest) {
-  std::int64_t heard_ns = MonotonicNanoseconds() - kSilenceNs;
+  std::int64_t heard_ns = MonotonicNs() - kSilenceNs;
   while (!stop.stop_requested()) {
-    if (MonotonicNanoseconds() - heard_ns >= kSilenceNs) {
+    if (MonotonicNs() - heard_ns >= kSilenceNs) {
       latest.SetProblem(absl::UnavailableError("no frames from a game with the layer"));
     }
     pollfd readable{socket_, POLLIN};
@@ -80,7 +77,7 @@ void LayerSource::Run(const std::stop_token& stop, LatestSample& latest) {
     LayerMessage message;
     const ssize_t size = recv(socket_, &message, sizeof(message), MSG_DONTWAIT | MSG_TRUNC);
     if (size < 0) continue;
-    heard_ns = MonotonicNanoseconds();
+    heard_ns = MonotonicNs();
     if (size != sizeof(message) || message.protocol != kLayerProtocol ||
         message.sample.space > BaseSpace::kLocal) {
       latest.SetProblem(absl::FailedPreconditionError(

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "base/files.h"
 #include "xr_bridge/bridge/latest_sample.h"
 
 namespace sinew::xr {
@@ -27,7 +28,7 @@ class LayerSource : public SampleSource {
   absl::Status Bind();
 
   std::string path_;
-  int lock_ = -1;
+  std::unique_ptr<SocketLock> lock_;
   int socket_ = -1;
   bool bound_ = false;
 };

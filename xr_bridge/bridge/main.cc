@@ -142,10 +142,11 @@ class Bridge : public Command {
     ASSIGN_OR_RETURN(const auto source, LayerSource::Listen(options.socket_path));
     if (!game_) return RunRelay(*source, StopRequested);
 
-    ASSIGN_OR_RETURN(Game game, Game::Launch(*game_, options));
+    ASSIGN_OR_RETURN(const auto game, LaunchGame(*game_, options));
     const absl::Status status =
-        RunRelay(*source, [&] { return StopRequested() || game.HasEnded(); });
-    return game.result().ok() ? status : game.result();
+        RunRelay(*source, [&] { return StopRequested() || game->ending().has_value(); });
+    const ChildProgram::Ending ending = game->ending().value_or(ChildProgram::Ending{});
+    return ending.exit_status == 0 && ending.signal == 0 ? status : game->CheckRunning();
   }
 
   std::optional<std::vector<std::string>> game_;

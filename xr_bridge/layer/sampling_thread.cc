@@ -8,6 +8,7 @@
 #include <csignal>
 #include <utility>
 
+#include "base/clock.h"
 #include "xr_bridge/sampler/api.h"
 
 namespace sinew::xr {
@@ -57,14 +58,14 @@ void SamplingThread::Run() {
 }
 
 bool SamplingThread::Connect() {
-  if (connected_ || !address_ || MonotonicNanoseconds() < next_attempt_ns_) return connected_;
-  next_attempt_ns_ = MonotonicNanoseconds() + kConnectIntervalNs;
+  if (connected_ || !address_ || MonotonicNs() < next_attempt_ns_) return connected_;
+  next_attempt_ns_ = MonotonicNs() + kConnectIntervalNs;
   connected_ = connect(socket_, reinterpret_cast<sockaddr*>(&*address_), sizeof(*address_)) == 0;
   return connected_;
 }
 
 void SamplingThread::Send(const Sample& sample) {
-  const LayerMessage message{.sent_ns = MonotonicNanoseconds(), .sample = sample};
+  const LayerMessage message{.sent_ns = MonotonicNs(), .sample = sample};
   // A full queue means a bridge that is stalled: the sample is dropped.
   if (send(socket_, &message, sizeof(message), MSG_NOSIGNAL) < 0 && errno != EAGAIN) {
     connected_ = false;

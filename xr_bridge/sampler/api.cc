@@ -1,6 +1,5 @@
 #include "xr_bridge/sampler/api.h"
 
-#include <chrono>
 #include <cmath>
 #include <utility>
 
@@ -39,10 +38,6 @@ std::vector<const char*> NamesOf(const Extensions& extensions) {
   names.reserve(extensions.size());
   for (const std::string& name : extensions) names.push_back(name.c_str());
   return names;
-}
-
-std::int64_t MonotonicNanoseconds() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 Api::Api(XrInstance handle, PFN_xrGetInstanceProcAddr lookup, Extensions enabled)

@@ -42,8 +42,6 @@ Extensions SamplerExtensions(const Extensions& offered);
 // For XrInstanceCreateInfo. They point into `extensions`.
 std::vector<const char*> NamesOf(const Extensions& extensions);
 
-std::int64_t MonotonicNanoseconds();
-
 // The sampler's way into one instance. A layer must call the next layer and not the loader, so
 // every function is looked up. Those of an extension that is not enabled are null.
 struct Api {

@@ -7,6 +7,7 @@
 #include <limits>
 #include <optional>
 
+#include "base/clock.h"
 #include "xr_bridge/sampler/api.h"
 
 namespace sinew::xr {
@@ -44,7 +45,7 @@ class HeadSampler {
   std::size_t current_ = 0;
   bool can_make_local_floor_ = false;
   bool has_seen_head_ = false;
-  std::uint64_t origin_id_ = MonotonicNanoseconds();
+  std::uint64_t origin_id_ = MonotonicNs();
 };
 
 }  // namespace sinew::xr

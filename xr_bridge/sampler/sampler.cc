@@ -1,5 +1,7 @@
 #include "xr_bridge/sampler/sampler.h"
 
+#include "base/clock.h"
+
 namespace sinew::xr {
 
 Sampler::Sampler(const Api& api, XrSession session, const Actions& actions,
@@ -41,7 +43,7 @@ std::int64_t Sampler::ToMonotonic(XrTime time) {
     clock_offset_ns_ = converted.tv_sec * 1'000'000'000 + converted.tv_nsec - time;
   }
   // With no conversion, the first time is taken for now: intervals stay exact.
-  if (!clock_offset_ns_) clock_offset_ns_ = MonotonicNanoseconds() - time;
+  if (!clock_offset_ns_) clock_offset_ns_ = MonotonicNs() - time;
   return time + *clock_offset_ns_;
 }
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <vector>
 
-#include "formats/import/common/content.h"
+#include "base/text.h"
 #include "formats/import/common/expression_names.h"
 #include "sinew/convert_geometry.h"
 #include "solver/math/mirror.h"
@@ -151,7 +151,7 @@ std::optional<v1::TrackingFrame> DeviceInput::Frame(Moment now) {
 
 bool FaceInput::Take(const OscMessage& message, Moment now) {
   if (message.address == "/VMC/Ext/Blend/Val" && message.Has("sf")) {
-    const std::string name = import::Vrm1ExpressionName(import::ToValidUtf8(message.Text(0)));
+    const std::string name = import::Vrm1ExpressionName(ToValidUtf8(message.Text(0)));
     const bool has_room = weights_.size() < kMaxExpressions || weights_.contains(name);
     if (has_room && !name.empty() && name.size() <= kMaxExpressionNameBytes) {
       weights_[name] = message.Float(1);

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "base/status_macros.h"
+#include "base/text.h"
 #include "formats/import/common/bvh.h"
 #include "formats/import/common/content.h"
 

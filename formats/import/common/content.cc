@@ -8,39 +8,13 @@
 #include <array>
 #include <memory>
 
+#include "base/text.h"
+
 namespace sinew::import {
 namespace {
 
 constexpr std::size_t kSniffedBytes = 16384;
 constexpr std::uint64_t kXzMemoryBytes = std::uint64_t{256} << 20;
-
-void AppendUtf8(std::uint32_t point, std::string& text) {
-  if (point < 0x80) {
-    text += static_cast<char>(point);
-    return;
-  }
-  const int tail = 1 + static_cast<int>(point >= 0x800) + static_cast<int>(point >= 0x10000);
-  text += static_cast<char>((0xFF80U >> tail) | (point >> (6 * tail)));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((point >> (6 * i)) & 0x3F));
-}
-
-// The length of the well-formed sequence that starts `text`, or 0.
-std::size_t Utf8SequenceLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = 2 + static_cast<int>(lead >= 0xE0) + static_cast<int>(lead >= 0xF0);
-  if (text.size() < length) return 0;
-  std::uint32_t point = lead & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xC0) != 0x80) return 0;
-    point = (point << 6) | (next & 0x3F);
-  }
-  constexpr std::array<std::uint32_t, 5> kLowest = {0, 0, 0x80, 0x800, 0x10000};
-  const bool is_surrogate = point >= 0xD800 && point < 0xE000;
-  return point < kLowest[length] || point > 0x10FFFF || is_surrogate ? 0 : length;
-}
 
 }  // namespace
 
@@ -88,44 +62,6 @@ absl::StatusOr<std::string> DecompressXz(std::string_view bytes, std::size_t max
     return absl::InvalidArgumentError("the xz data is truncated or damaged");
   }
   return text;
-}
-
-std::string FromUtf16(std::string_view bytes, bool big_endian) {
-  const auto unit_at = [&](std::size_t at) -> std::uint32_t {
-    const std::uint32_t first = static_cast<unsigned char>(bytes[at]);
-    const std::uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? (first << 8) | second : (second << 8) | first;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    std::uint32_t point = unit_at(at);
-    if ((point & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3FF) << 10) + (unit_at(at) & 0x3FF);
-    }
-    AppendUtf8(point, text);
-  }
-  return text;
-}
-
-std::string DecodeText(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
-  if (bytes.starts_with("\xFF\xFE")) return FromUtf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return FromUtf16(bytes.substr(2), true);
-  return std::string(bytes);
-}
-
-std::string ToValidUtf8(std::string_view text) {
-  std::string_view rest = text;
-  while (!rest.empty()) {
-    const std::size_t length = Utf8SequenceLength(rest);
-    if (length == 0) break;
-    rest.remove_prefix(length);
-  }
-  if (rest.empty()) return std::string(text);
-  std::string converted;
-  for (const char letter : text) AppendUtf8(static_cast<unsigned char>(letter), converted);
-  return converted;
 }
 
 absl::Status PastLimit(std::string_view what, std::size_t limit) {

@@ -18,14 +18,6 @@ absl::StatusOr<Format> DetectFormat(std::string_view bytes);
 bool IsXz(std::string_view bytes);
 absl::StatusOr<std::string> DecompressXz(std::string_view bytes, std::size_t max_bytes);
 
-// Text without its byte order mark, and converted if it was UTF-16. Other bytes are kept.
-std::string DecodeText(std::string_view bytes);
-
-std::string FromUtf16(std::string_view bytes, bool big_endian);
-
-// Valid UTF-8 as it is; anything else read as Latin-1.
-std::string ToValidUtf8(std::string_view text);
-
 // The refusal for input past a limit, as in PastLimit("nodes", 20000).
 absl::Status PastLimit(std::string_view what, std::size_t limit);
 

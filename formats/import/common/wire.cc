@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/status_macros.h"
+#include "base/text.h"
 #include "formats/import/common/content.h"
 
 namespace sinew::import {

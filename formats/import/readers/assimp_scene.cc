@@ -11,6 +11,7 @@
 #include <new>
 #include <tuple>
 
+#include "base/text.h"
 #include "formats/import/readers/collada.h"
 #include "formats/import/readers/model_builder.h"
 #include "formats/import/readers/readers.h"

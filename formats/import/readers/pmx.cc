@@ -5,11 +5,14 @@
 #include <cstring>
 #include <vector>
 
+#include "base/text.h"
 #include "formats/import/readers/model_builder.h"
 #include "formats/import/readers/readers.h"
 
 namespace sinew::import {
 namespace {
+
+constexpr const char* kUtf16Mark = "\xFF\xFE";  // A PMX text is little-endian, and has no mark.
 
 constexpr float kMetresPerMmdUnit = 0.08F;
 
@@ -100,7 +103,7 @@ class PmxReader {
 
   std::string Text() {
     const std::string_view bytes = Take(Count());
-    return header_.is_utf8 != 0 ? std::string(bytes) : FromUtf16(bytes, false);
+    return header_.is_utf8 != 0 ? std::string(bytes) : DecodeText(kUtf16Mark + std::string(bytes));
   }
 
   void ReadHeader() {
