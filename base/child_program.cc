@@ -42,7 +42,9 @@ std::vector<char*> NullTerminated(std::vector<std::string>& strings) {
     launch.error_pipe = STDERR_FILENO + 1;
     closefrom(launch.error_pipe + 1);
   }
+  const bool under_nohup = signal(SIGHUP, SIG_DFL) == SIG_IGN && !options.own_session;
   for (int number = 1; number < NSIG; ++number) signal(number, SIG_DFL);
+  if (under_nohup) signal(SIGHUP, SIG_IGN);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);

@@ -24,7 +24,7 @@ struct ChildOptions {
   int stop_signal = SIGTERM;
 };
 
-// A child process. It starts with the signal settings of a fresh process.
+// A child process. It starts with the signal settings of a fresh process, though nohup holds.
 class ChildProgram {
  public:
   struct Ending {

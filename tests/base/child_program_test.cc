@@ -34,6 +34,13 @@ TEST(ChildProgram, StopsThoughItsParentIgnoresTheSignal) {
   EXPECT_EQ(child.value()->Stop().signal, SIGTERM);
 }
 
+TEST(ChildProgram, StaysUnderNohup) {
+  const auto before = std::signal(SIGHUP, SIG_IGN);
+  const auto child = ChildProgram::Spawn({"sh", "-c", "kill -HUP $$; exit 3"}, {});
+  std::signal(SIGHUP, before);
+  EXPECT_TRUE(IsRefused(AwaitEnd(*child.value()), "exited with status 3"));
+}
+
 TEST(ChildProgram, EndsWithTheThreadThatStartedIt) {
   std::unique_ptr<ChildProgram> child;
   std::thread([&] { child = ChildProgram::Spawn({"sleep", "200"}, {}).value(); }).join();
