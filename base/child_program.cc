@@ -11,6 +11,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include "base/files.h"
+
 namespace sinew {
 namespace {
 
@@ -115,10 +117,7 @@ absl::StatusOr<std::unique_ptr<ChildProgram>> ChildProgram::Spawn(std::vector<st
 
 absl::StatusOr<std::unique_ptr<ChildProgram>> ChildProgram::Start(
     const std::string& name, std::vector<std::string> arguments, const ChildOptions& options) {
-  std::error_code error;
-  const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", error);
-  if (error) return CannotStart(name, error.value());
-  arguments.insert(arguments.begin(), self.parent_path() / name);
+  arguments.insert(arguments.begin(), OwnProgram().replace_filename(name));
   return Spawn(std::move(arguments), options);
 }
 

@@ -66,4 +66,9 @@ SocketLock::~SocketLock() {
   close(file_);
 }
 
+std::filesystem::path OwnProgram() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
 }  // namespace sinew

@@ -34,6 +34,9 @@ class SocketLock {
   int file_;
 };
 
+// The running program's file. Empty if the system does not tell.
+std::filesystem::path OwnProgram();
+
 }  // namespace sinew
 
 #endif  // SINEW_BASE_FILES_H_

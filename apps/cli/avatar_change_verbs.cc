@@ -90,22 +90,18 @@ class AvatarStopVerb : public DaemonCommand {
   std::string avatar_;
 };
 
-const VerbRegistration kAvatarSet(
-    {"avatar set", "Change fields of an avatar's state, while it streams",
-     "sinew avatar set me settings.seated=true settings.left_hand.controller_pose=aim\n"
-     "sinew avatar set me origin.position.x=2 'settings.smoothing={}' settings.scale="},
-    MakeCommand<AvatarSetVerb>);
-const VerbRegistration kAvatarCalibrate(
-    {"avatar calibrate", "Measure the wearer from a T-pose, or type the values",
-     "sinew avatar calibrate me --triggers\n"
-     "sinew avatar calibrate me --eye-height 1.68 --wrist-span 1.42"},
-    MakeCommand<AvatarCalibrateVerb>);
-const VerbRegistration kAvatarPlay({"avatar play", "Play an action in place of tracking",
-                                    "sinew avatar play me walk --seconds 10"},
-                                   MakeCommand<AvatarPlayVerb>);
-const VerbRegistration kAvatarStop({"avatar stop", "Stop the action that plays",
-                                    "sinew avatar stop me"},
-                                   MakeCommand<AvatarStopVerb>);
+const Registered<AvatarSetVerb> kAvatarSet(
+    "avatar set", "Change fields of an avatar's state, while it streams",
+    "sinew avatar set me settings.seated=true settings.left_hand.controller_pose=aim\n"
+    "sinew avatar set me origin.position.x=2 'settings.smoothing={}' settings.scale=");
+const Registered<AvatarCalibrateVerb> kAvatarCalibrate(
+    "avatar calibrate", "Measure the wearer from a T-pose, or type the values",
+    "sinew avatar calibrate me --triggers\n"
+    "sinew avatar calibrate me --eye-height 1.68 --wrist-span 1.42");
+const Registered<AvatarPlayVerb> kAvatarPlay("avatar play", "Play an action in place of tracking",
+                                             "sinew avatar play me walk --seconds 10");
+const Registered<AvatarStopVerb> kAvatarStop("avatar stop", "Stop the action that plays",
+                                             "sinew avatar stop me");
 
 }  // namespace
 }  // namespace sinew

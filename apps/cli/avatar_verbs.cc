@@ -102,21 +102,18 @@ class AvatarRemoveVerb : public DaemonCommand {
   std::string avatar_;
 };
 
-const VerbRegistration kAvatarAdd({"avatar add", "Create an avatar that wears a rig",
-                                   "sinew avatar add me --rig \"$(sinew rig add me.vrm)\""},
-                                  MakeCommand<AvatarAddVerb>);
-const VerbRegistration kAvatarList({"avatar list", "List avatars", "sinew avatar list --all-rooms"},
-                                   MakeCommand<AvatarListVerb>);
-const VerbRegistration kAvatarGet({"avatar get", "Print an avatar's whole state, as JSON",
-                                   "sinew avatar get me > me.json"},
-                                  MakeCommand<AvatarGetVerb>);
-const VerbRegistration kAvatarDeclare(
-    {"avatar declare", "Give a room an avatar's whole state; the higher revision wins",
-     "sinew avatar get me | sinew avatar declare - --room arena"},
-    MakeCommand<AvatarDeclareVerb>);
-const VerbRegistration kAvatarRemove({"avatar remove", "Delete an avatar, and end its streams",
-                                      "sinew avatar remove me"},
-                                     MakeCommand<AvatarRemoveVerb>);
+const Registered<AvatarAddVerb> kAvatarAdd("avatar add", "Create an avatar that wears a rig",
+                                           "sinew avatar add me --rig \"$(sinew rig add me.vrm)\"");
+const Registered<AvatarListVerb> kAvatarList("avatar list", "List avatars",
+                                             "sinew avatar list --all-rooms");
+const Registered<AvatarGetVerb> kAvatarGet("avatar get", "Print an avatar's whole state, as JSON",
+                                           "sinew avatar get me > me.json");
+const Registered<AvatarDeclareVerb> kAvatarDeclare(
+    "avatar declare", "Give a room an avatar's whole state; the higher revision wins",
+    "sinew avatar get me | sinew avatar declare - --room arena");
+const Registered<AvatarRemoveVerb> kAvatarRemove("avatar remove",
+                                                 "Delete an avatar, and end its streams",
+                                                 "sinew avatar remove me");
 
 }  // namespace
 }  // namespace sinew

@@ -79,9 +79,9 @@ class InspectVerb : public Command {
   RigFlags rig_flags_;
 };
 
-const VerbRegistration kInspect({"inspect", "Show a model's bone map, measurements and warnings",
-                                 "sinew inspect me.vrm"},
-                                MakeCommand<InspectVerb>);
+const Registered<InspectVerb> kInspect("inspect",
+                                       "Show a model's bone map, measurements and warnings",
+                                       "sinew inspect me.vrm");
 
 }  // namespace
 }  // namespace sinew

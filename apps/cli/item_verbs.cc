@@ -190,32 +190,25 @@ class UnequipVerb : public DaemonCommand {
   std::string slot_;
 };
 
-const VerbRegistration kItemList({"item list", "List the items that avatars can carry",
-                                  "sinew item list"},
-                                 MakeCommand<ItemListVerb>);
-const VerbRegistration kItemGet({"item get", "Print an item's definition, as JSON",
-                                 "sinew item get sword > sword.json"},
-                                MakeCommand<ItemGetVerb>);
-const VerbRegistration kItemDefine(
-    {"item define", "Define an item, or replace its definition",
-     "sinew item get sword | sinew item define - --name dagger --slot boot"},
-    MakeCommand<ItemDefineVerb>);
-const VerbRegistration kItemRemove({"item remove",
-                                    "Delete a definition; avatars keep what they hold",
-                                    "sinew item remove dagger"},
-                                   MakeCommand<ItemRemoveVerb>);
-const VerbRegistration kItemFit(
-    {"item fit", "Print a definition with capsules fitted to a model, with no daemon",
-     "sinew item fit spear.glb --length 2 --grip 0,0.4,0 | sinew item define -"},
-    MakeCommand<ItemFitVerb>);
-const VerbRegistration kEquip(
-    {"equip", "Put an item in a slot, or move one there",
-     "sinew equip me right_hand sword\n"
-     "sinew equip me back --from right_hand\n"
-     "sinew equip me right_hand rifle --second fore --steer --hold squeeze"},
-    MakeCommand<EquipVerb>);
-const VerbRegistration kUnequip({"unequip", "Empty a slot", "sinew unequip me right_hand"},
-                                MakeCommand<UnequipVerb>);
+const Registered<ItemListVerb> kItemList("item list", "List the items that avatars can carry",
+                                         "sinew item list");
+const Registered<ItemGetVerb> kItemGet("item get", "Print an item's definition, as JSON",
+                                       "sinew item get sword > sword.json");
+const Registered<ItemDefineVerb> kItemDefine(
+    "item define", "Define an item, or replace its definition",
+    "sinew item get sword | sinew item define - --name dagger --slot boot");
+const Registered<ItemRemoveVerb> kItemRemove("item remove",
+                                             "Delete a definition; avatars keep what they hold",
+                                             "sinew item remove dagger");
+const Registered<ItemFitVerb> kItemFit(
+    "item fit", "Print a definition with capsules fitted to a model, with no daemon",
+    "sinew item fit spear.glb --length 2 --grip 0,0.4,0 | sinew item define -");
+const Registered<EquipVerb> kEquip(
+    "equip", "Put an item in a slot, or move one there",
+    "sinew equip me right_hand sword\n"
+    "sinew equip me back --from right_hand\n"
+    "sinew equip me right_hand rifle --second fore --steer --hold squeeze");
+const Registered<UnequipVerb> kUnequip("unequip", "Empty a slot", "sinew unequip me right_hand");
 
 }  // namespace
 }  // namespace sinew

@@ -132,9 +132,8 @@ class PoseVerb : public Command {
   RoleAngles typed_{};
 };
 
-const VerbRegistration kPose({"pose", "Write an action or typed role angles for a model",
-                              "sinew pose me.vrm --action walk --output walk.jsonl"},
-                             MakeCommand<PoseVerb>);
+const Registered<PoseVerb> kPose("pose", "Write an action or typed role angles for a model",
+                                 "sinew pose me.vrm --action walk --output walk.jsonl");
 
 }  // namespace
 }  // namespace sinew

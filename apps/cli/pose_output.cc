@@ -49,8 +49,7 @@ absl::Status PoseOutput::Open(std::string model) {
   } else if (IsNamedAsAnotherFormat(path_)) {
     return UsageError(path_ + ": the animation formats are .bvh, .glb and .vrma");
   } else {
-    ASSIGN_OR_RETURN(auto writer, RecordingWriter::Create(path_));
-    recording_ = std::move(writer);
+    ASSIGN_OR_RETURN(recording_, RecordingWriter::Create(path_));
   }
   return absl::OkStatus();
 }

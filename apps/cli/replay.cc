@@ -116,10 +116,9 @@ class ReplayVerb : public DaemonCommand {
   bool loop_ = false;
 };
 
-const VerbRegistration kReplay({"replay",
-                                "Drive an avatar from a recording or a capture, in real time",
-                                "sinew replay dance.bvh --avatar me --loop"},
-                               MakeCommand<ReplayVerb>);
+const Registered<ReplayVerb> kReplay("replay",
+                                     "Drive an avatar from a recording or a capture, in real time",
+                                     "sinew replay dance.bvh --avatar me --loop");
 
 }  // namespace
 }  // namespace sinew

@@ -96,20 +96,15 @@ class RigRemoveVerb : public DaemonCommand {
   std::string rig_;
 };
 
-const VerbRegistration kRigAdd({"rig add", "Register a model, and print the rig's id",
-                                "sinew rig add me.vrm"},
-                               MakeCommand<RigAddVerb>);
-const VerbRegistration kRigList({"rig list", "List the daemon's rigs", "sinew rig list"},
-                                MakeCommand<RigListVerb>);
-const VerbRegistration kRigGet({"rig get", "Print what was measured of a rig, as JSON",
-                                "sinew rig get \"$RIG\""},
-                               MakeCommand<RigGetVerb>);
-const VerbRegistration kRigDownload({"rig download", "Save a rig's model",
-                                     "sinew rig download \"$RIG\" --output me.vrm"},
-                                    MakeCommand<RigDownloadVerb>);
-const VerbRegistration kRigRemove({"rig remove", "Delete a rig that no avatar wears",
-                                   "sinew rig remove \"$RIG\""},
-                                  MakeCommand<RigRemoveVerb>);
+const Registered<RigAddVerb> kRigAdd("rig add", "Register a model, and print the rig's id",
+                                     "sinew rig add me.vrm");
+const Registered<RigListVerb> kRigList("rig list", "List the daemon's rigs", "sinew rig list");
+const Registered<RigGetVerb> kRigGet("rig get", "Print what was measured of a rig, as JSON",
+                                     "sinew rig get \"$RIG\"");
+const Registered<RigDownloadVerb> kRigDownload("rig download", "Save a rig's model",
+                                               "sinew rig download \"$RIG\" --output me.vrm");
+const Registered<RigRemoveVerb> kRigRemove("rig remove", "Delete a rig that no avatar wears",
+                                           "sinew rig remove \"$RIG\"");
 
 }  // namespace
 }  // namespace sinew

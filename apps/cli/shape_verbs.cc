@@ -200,28 +200,23 @@ class SocketResetVerb : public ShapeCommand {
   std::string slot_;
 };
 
-const VerbRegistration kCapsuleList({"capsule list",
-                                     "List the capsules of an avatar's body, in its T-pose",
-                                     "sinew capsule list me"},
-                                    MakeCommand<CapsuleListVerb>);
-const VerbRegistration kCapsuleSet({"capsule set", "Override one capsule of an avatar's body",
-                                    "sinew capsule set me chest --radius 0.14"},
-                                   MakeCommand<CapsuleSetVerb>);
-const VerbRegistration kCapsuleReset({"capsule reset",
-                                      "Go back to the capsule that was fitted to the rig",
-                                      "sinew capsule reset me chest"},
-                                     MakeCommand<CapsuleResetVerb>);
-const VerbRegistration kSocketList({"socket list", "List an avatar's sockets",
-                                    "sinew socket list me"},
-                                   MakeCommand<SocketListVerb>);
-const VerbRegistration kSocketSet(
-    {"socket set", "Add a socket to an avatar, or adjust one",
-     "sinew socket set me boot --bone lower_leg_r --position 0.07,-0.2,0 --angles 180,90,0"},
-    MakeCommand<SocketSetVerb>);
-const VerbRegistration kSocketReset({"socket reset",
-                                     "Remove an added socket, or go back to the rig's",
-                                     "sinew socket reset me boot"},
-                                    MakeCommand<SocketResetVerb>);
+const Registered<CapsuleListVerb> kCapsuleList(
+    "capsule list", "List the capsules of an avatar's body, in its T-pose",
+    "sinew capsule list me");
+const Registered<CapsuleSetVerb> kCapsuleSet("capsule set",
+                                             "Override one capsule of an avatar's body",
+                                             "sinew capsule set me chest --radius 0.14");
+const Registered<CapsuleResetVerb> kCapsuleReset(
+    "capsule reset", "Go back to the capsule that was fitted to the rig",
+    "sinew capsule reset me chest");
+const Registered<SocketListVerb> kSocketList("socket list", "List an avatar's sockets",
+                                             "sinew socket list me");
+const Registered<SocketSetVerb> kSocketSet(
+    "socket set", "Add a socket to an avatar, or adjust one",
+    "sinew socket set me boot --bone lower_leg_r --position 0.07,-0.2,0 --angles 180,90,0");
+const Registered<SocketResetVerb> kSocketReset("socket reset",
+                                               "Remove an added socket, or go back to the rig's",
+                                               "sinew socket reset me boot");
 
 }  // namespace
 }  // namespace sinew

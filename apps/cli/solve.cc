@@ -35,9 +35,9 @@ class SolveVerb : public Command {
     ASSIGN_OR_RETURN(AvatarDriver driver, MakeDriver());
     ASSIGN_OR_RETURN(std::string model, output_.wants_model() ? ReadModelFile(model_) : "");
     CatchStopSignals();
-    absl::Status status = output_.Open(std::move(model));
-    if (status.ok()) status = SolveAll(driver);
-    return status.ok() ? output_.Finish() : status;
+    RETURN_IF_FAILED(output_.Open(std::move(model)));
+    RETURN_IF_FAILED(SolveAll(driver));
+    return output_.Finish();
   }
 
  private:
@@ -85,11 +85,10 @@ class SolveVerb : public Command {
   RigFlags rig_;
 };
 
-const VerbRegistration kSolve(
-    {"solve", "Solve a recording or a capture, with no daemon",
-     "sinew solve --rig me.vrm --input dance.bvh --output poses.jsonl\n"
-     "sinew solve --rig me.vrm --input take.jsonl --state me.json --output take.glb"},
-    MakeCommand<SolveVerb>);
+const Registered<SolveVerb> kSolve(
+    "solve", "Solve a recording or a capture, with no daemon",
+    "sinew solve --rig me.vrm --input dance.bvh --output poses.jsonl\n"
+    "sinew solve --rig me.vrm --input take.jsonl --state me.json --output take.glb");
 
 }  // namespace
 }  // namespace sinew

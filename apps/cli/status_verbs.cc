@@ -83,12 +83,10 @@ class TopVerb : public DaemonCommand {
   std::optional<std::int64_t> count_;
 };
 
-const VerbRegistration kStatus({"status", "Show a daemon's load, streams and avatars",
-                                "sinew status"},
-                               MakeCommand<StatusVerb>);
-const VerbRegistration kTop({"top", "Show a daemon's status live, until interrupted",
-                             "sinew top --interval 2"},
-                            MakeCommand<TopVerb>);
+const Registered<StatusVerb> kStatus("status", "Show a daemon's load, streams and avatars",
+                                     "sinew status");
+const Registered<TopVerb> kTop("top", "Show a daemon's status live, until interrupted",
+                               "sinew top --interval 2");
 
 }  // namespace
 }  // namespace sinew

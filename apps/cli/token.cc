@@ -55,11 +55,10 @@ class TokenVerb : public Command {
   std::string lifetime_ = "12h";
 };
 
-const VerbRegistration kToken(
-    {"token", "Sign a bearer token, with no daemon",
-     "sinew token --key secret --user guest-1 --room lobby > guest.token\n"
-     "sinew token --key secret --user admin --room '*' --scope administer --lifetime 1h"},
-    MakeCommand<TokenVerb>);
+const Registered<TokenVerb> kToken(
+    "token", "Sign a bearer token, with no daemon",
+    "sinew token --key secret --user guest-1 --room lobby > guest.token\n"
+    "sinew token --key secret --user admin --room '*' --scope administer --lifetime 1h");
 
 }  // namespace
 }  // namespace sinew

@@ -3,8 +3,7 @@
 
 // A verb of `sinew` is a Command in a file of this folder, which registers itself:
 //
-//   const VerbRegistration kRigAdd({"rig add", "Register a model", "sinew rig add me.vrm"},
-//                                  MakeCommand<RigAdd>);
+//   const Registered<RigAddVerb> kRigAdd("rig add", "Register a model", "sinew rig add me.vrm");
 
 #include <memory>
 #include <vector>
@@ -12,11 +11,6 @@
 #include "base/command_line/command_line.h"
 
 namespace sinew {
-
-template <typename CommandType>
-std::unique_ptr<Command> MakeCommand() {
-  return std::make_unique<CommandType>();
-}
 
 class VerbRegistration {
  public:
@@ -31,6 +25,14 @@ class VerbRegistration {
   Usage usage_;
   Factory factory_;
   const VerbRegistration* previous_;
+};
+
+template <typename CommandType>
+struct Registered : VerbRegistration {
+  Registered(const char* name, const char* summary, const char* example) noexcept
+      : VerbRegistration({name, summary, example}, []() -> std::unique_ptr<Command> {
+          return std::make_unique<CommandType>();
+        }) {}
 };
 
 }  // namespace sinew

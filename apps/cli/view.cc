@@ -51,9 +51,8 @@ class View : public DaemonCommand {
   std::optional<std::int64_t> port_;
 };
 
-const VerbRegistration kView({"view", "Watch and try out a room's avatars in a browser",
-                              "sinew view"},
-                             MakeCommand<View>);
+const Registered<View> kView("view", "Watch and try out a room's avatars in a browser",
+                             "sinew view");
 
 }  // namespace
 }  // namespace sinew

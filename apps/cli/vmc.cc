@@ -20,9 +20,9 @@ class VmcVerb : public DaemonCommand {
   vmc::VmcFlags vmc_;
 };
 
-const VerbRegistration kVmc({"vmc", "Send an avatar to VMC receivers or VRChat, and take VMC input",
-                             "sinew vmc me --send 127.0.0.1:39539 --listen 39540"},
-                            MakeCommand<VmcVerb>);
+const Registered<VmcVerb> kVmc("vmc",
+                               "Send an avatar to VMC receivers or VRChat, and take VMC input",
+                               "sinew vmc me --send 127.0.0.1:39539 --listen 39540");
 
 }  // namespace
 }  // namespace sinew

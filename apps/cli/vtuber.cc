@@ -53,8 +53,7 @@ class VtuberVerb : public Command {
               << std::flush;
     if (!no_headset_) {
       arguments.push_back("--avatar=" + avatar_);
-      ASSIGN_OR_RETURN(auto bridge, ChildProgram::Start("sinew-xr", std::move(arguments)));
-      bridge_ = std::move(bridge);
+      ASSIGN_OR_RETURN(bridge_, ChildProgram::Start("sinew-xr", std::move(arguments)));
     }
     return vmc_.Run(client, avatar_, [this] { return CheckChildren(); });
   }
@@ -71,8 +70,7 @@ class VtuberVerb : public Command {
     if (server_.uses_tls() || DaemonAnswers()) return absl::OkStatus();
     std::vector<std::string> arguments = {"--listen=" + server_.address(), "--quiet"};
     if (!state_dir_.empty()) arguments.push_back("--state-dir=" + state_dir_);
-    ASSIGN_OR_RETURN(auto daemon, ChildProgram::Start("sinewd", std::move(arguments)));
-    daemon_ = std::move(daemon);
+    ASSIGN_OR_RETURN(daemon_, ChildProgram::Start("sinewd", std::move(arguments)));
     while (!DaemonAnswers()) {
       RETURN_IF_FAILED(daemon_->CheckRunning());
       if (!SleepUnlessStopped(std::chrono::steady_clock::now() + kAskEvery)) {
@@ -114,9 +112,9 @@ class VtuberVerb : public Command {
   std::unique_ptr<ChildProgram> bridge_;
 };
 
-const VerbRegistration kVtuber({"vtuber", "Start daemon, headset bridge and VMC output for a model",
-                                "sinew vtuber me.vrm --listen 39540"},
-                               MakeCommand<VtuberVerb>);
+const Registered<VtuberVerb> kVtuber("vtuber",
+                                     "Start daemon, headset bridge and VMC output for a model",
+                                     "sinew vtuber me.vrm --listen 39540");
 
 }  // namespace
 }  // namespace sinew

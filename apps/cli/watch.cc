@@ -88,10 +88,9 @@ class WatchVerb : public DaemonCommand {
   std::atomic<bool> done_ = false;
 };
 
-const VerbRegistration kWatch({"watch", "Record an avatar's poses",
-                               "sinew watch me --output poses.jsonl --frames 900\n"
-                               "sinew watch me --output take.glb"},
-                              MakeCommand<WatchVerb>);
+const Registered<WatchVerb> kWatch("watch", "Record an avatar's poses",
+                                   "sinew watch me --output poses.jsonl --frames 900\n"
+                                   "sinew watch me --output take.glb");
 
 }  // namespace
 }  // namespace sinew

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/files.h"
 #include "base/status_macros.h"
 #include "sinew/convert_geometry.h"
 #include "sinew/convert_tracking.h"
@@ -54,7 +55,7 @@ absl::Status CreatePerformer(const Client& client, const Performer& performer, c
 }  // namespace
 
 absl::StatusOr<Cast> Cast::Create(const Client& client) {
-  const auto folder = std::filesystem::read_symlink("/proc/self/exe").replace_filename("demo");
+  const auto folder = OwnProgram().replace_filename("demo");
   ASSIGN_OR_RETURN(const std::string model, ReadModelFile(folder / "mannequin.glb"));
   ASSIGN_OR_RETURN(const v1::Rig rig, client.RegisterRig(model, "Mannequin"));
   absl::PrintF("Registered the mannequin: %d bones, eyes at %.2f m.\n", rig.bones_size(),

@@ -26,9 +26,8 @@ absl::Status PrivateDaemon::Start() {
                                                error ? error.message() : std::strerror(errno)));
   }
   folder_ = pattern;
-  ASSIGN_OR_RETURN(auto program, ChildProgram::Start("sinewd", {"--quiet", "--listen", address(),
-                                                                "--state-dir", folder_ / "state"}));
-  program_ = std::move(program);
+  ASSIGN_OR_RETURN(program_, ChildProgram::Start("sinewd", {"--quiet", "--listen", address(),
+                                                            "--state-dir", folder_ / "state"}));
 
   ASSIGN_OR_RETURN(const Client client, Client::Create({.address = address()}));
   while (SleepUnlessStopped(std::chrono::steady_clock::now() + std::chrono::milliseconds(20))) {

@@ -40,8 +40,7 @@ absl::StatusOr<DraggedAvatars::Dragged> DraggedAvatars::Take(const std::string& 
     lent = points[0].position.y - state.calibration().floor_height();
     v1::Avatar change;
     change.mutable_calibration()->set_eye_height(*lent);
-    const auto changed = client_.UpdateAvatar(avatar, change, {kEyeHeightField});
-    RETURN_IF_FAILED(changed);
+    RETURN_IF_FAILED(client_.UpdateAvatar(avatar, change, {kEyeHeightField}));
   }
   return Dragged{client_.Publish({.reconnect = false}), lent, points};
 }

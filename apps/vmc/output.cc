@@ -50,14 +50,12 @@ void Output::Receive(const v1::PoseBatch& batch) {
 
 absl::Status Output::FollowLayout(const v1::Layout& layout) {
   if (layout.rig() != rig_.name()) {
-    ASSIGN_OR_RETURN(v1::Rig rig, client_.GetRig(layout.rig()));
-    rig_ = std::move(rig);
+    ASSIGN_OR_RETURN(rig_, client_.GetRig(layout.rig()));
   }
   needs_other_space_ = (layout.format().space() == v1::POSE_SPACE_NORMALISED) !=
                        (PoseSpaceFor(rig_) == v1::POSE_SPACE_NORMALISED);
   if (needs_other_space_) return absl::OkStatus();
-  ASSIGN_OR_RETURN(HumanoidView view, HumanoidView::Create(rig_, layout));
-  view_ = std::move(view);
+  ASSIGN_OR_RETURN(view_, HumanoidView::Create(rig_, layout));
   return absl::OkStatus();
 }
 

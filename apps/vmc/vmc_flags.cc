@@ -79,16 +79,14 @@ absl::Status VmcFlags::OpenDestinations() {
     destinations_.vmc.push_back(std::move(socket));
   }
   if (vrchat_.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(auto socket, UdpSocket::SendingTo(vrchat_));
-  destinations_.vrchat = std::move(socket);
+  ASSIGN_OR_RETURN(destinations_.vrchat, UdpSocket::SendingTo(vrchat_));
   return absl::OkStatus();
 }
 
 absl::Status VmcFlags::Open() {
   RETURN_IF_FAILED(ReadRoles());
   if (absl::Status opened = OpenDestinations(); !opened.ok() || listen_.empty()) return opened;
-  ASSIGN_OR_RETURN(auto socket, UdpSocket::ListeningOn(listen_));
-  inbox_ = std::move(socket);
+  ASSIGN_OR_RETURN(inbox_, UdpSocket::ListeningOn(listen_));
   for (const auto& destination : destinations_.vmc) {
     if (destination->address() == inbox_->address()) {
       return UsageError("--listen and --send are the same address, so poses would go round");

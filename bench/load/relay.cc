@@ -1,6 +1,5 @@
 #include "bench/load/relay.h"
 
-#include <map>
 #include <set>
 #include <unordered_map>
 #include <utility>

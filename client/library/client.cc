@@ -5,7 +5,6 @@
 #include <google/protobuf/empty.pb.h>
 #include <sys/un.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "base/status_macros.h"

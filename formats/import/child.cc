@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "base/child_program.h"
+#include "base/files.h"
 #include "base/status_macros.h"
 #include "formats/import/common/content.h"
 #include "formats/import/common/wire.h"
@@ -37,7 +38,7 @@ std::filesystem::path OwnModule() {
   if (module != nullptr && module->l_name[0] != '\0') {
     return std::filesystem::weakly_canonical(module->l_name, error);
   }
-  return std::filesystem::read_symlink("/proc/self/exe", error);
+  return OwnProgram();
 }
 
 // The caller's environment may hold secrets, so the child gets only what loading it needs.

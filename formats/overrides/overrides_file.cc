@@ -79,8 +79,7 @@ absl::Status ReadXmlAxis(const pugi::xml_node& element, RigOptions& options) {
   ASSIGN_OR_RETURN(const Bone bone, ParseBone(element.attribute("bone").value()));
   for (const pugi::xml_attribute& attribute : element.attributes()) {
     if (std::string_view(attribute.name()) == "bone") continue;
-    absl::Status read = ReadAxisEntry(bone, attribute.name(), attribute.value(), options);
-    RETURN_IF_FAILED(read);
+    RETURN_IF_FAILED(ReadAxisEntry(bone, attribute.name(), attribute.value(), options));
   }
   return absl::OkStatus();
 }
@@ -139,9 +138,8 @@ absl::Status ReadJson(const std::string& text, RigOptions& options) {
       return Misread("'", key, "' is not an object with a member for each bone");
     for (const auto& [name, value] : members.items()) {
       ASSIGN_OR_RETURN(const Bone bone, ParseBone(name));
-      absl::Status read =
-          key == "bones" ? ReadJsonBone(bone, value, options) : ReadJsonAxes(bone, value, options);
-      RETURN_IF_FAILED(read);
+      RETURN_IF_FAILED(key == "bones" ? ReadJsonBone(bone, value, options)
+                                      : ReadJsonAxes(bone, value, options));
     }
   }
   return absl::OkStatus();

@@ -81,18 +81,15 @@ absl::Status ReadCalibration(const v1::Calibration& message, Calibration& calibr
 absl::StatusOr<AvatarConfig> ConfigFromProto(const v1::Avatar& avatar) {
   AvatarConfig config;
   config.settings = ReadSettings(avatar.settings());
-  absl::Status status = ReadCalibration(avatar.calibration(), config.calibration);
-  RETURN_IF_FAILED(status);
-  ASSIGN_OR_RETURN(Equipment equipment, FromProto(avatar.equipment()));
-  config.equipment = std::move(equipment);
+  RETURN_IF_FAILED(ReadCalibration(avatar.calibration(), config.calibration));
+  ASSIGN_OR_RETURN(config.equipment, FromProto(avatar.equipment()));
   if (!FromProto(avatar.game(), config.game)) {
     return absl::InvalidArgumentError(
         "game: a base pose holds 220 numbers, a grasp has at most 4 surfaces, and there may be "
         "256 finite expressions with names of 64 bytes");
   }
   if (avatar.has_origin()) config.game.origin = FromProto(avatar.origin());
-  status = Validate(config);
-  RETURN_IF_FAILED(status);
+  RETURN_IF_FAILED(Validate(config));
   return config;
 }
 

@@ -4,7 +4,6 @@
 #include <absl/status/status.h>
 
 #include <algorithm>
-#include <string>
 
 namespace sinew::server {
 

@@ -122,8 +122,7 @@ absl::Status Options::Complete() {
   if (listen.empty()) listen.emplace_back(kDefaultAddress);
   if (loops == 0) loops = DefaultLoops();
   if (state_dir.empty()) {
-    ASSIGN_OR_RETURN(const std::string folder, DefaultStateDir());
-    state_dir = folder;
+    ASSIGN_OR_RETURN(state_dir, DefaultStateDir());
   }
   if (tls_certificate.empty() != tls_key.empty()) {
     return UsageError("--tls-cert and --tls-key go together");

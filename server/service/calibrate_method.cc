@@ -87,8 +87,7 @@ class CalibrateCall final : public OneRequestCall,
     if (std::isnan(countdown) || countdown < 0 || countdown > kMaxCountdownSeconds) {
       return absl::InvalidArgumentError("countdown_seconds is not between 0 and 600");
     }
-    ASSIGN_OR_RETURN(const auto found, daemon_.avatars.RoomOf(caller(), request_.name()));
-    room_ = found;
+    ASSIGN_OR_RETURN(room_, daemon_.avatars.RoomOf(caller(), request_.name()));
     const Room::Access room(*room_);
     start_ns_ = MonotonicNs() + ToNs(countdown);
     if (LiveAvatar* avatar = room->Find(request_.name())) avatar->Observe(weak_from_this());

@@ -1,7 +1,5 @@
 #include "solver/rig/bind_pose.h"
 
-#include <algorithm>
-
 #include "solver/math/node_matrices.h"
 #include "solver/rig/bone_map/directions.h"
 #include "solver/rig/bone_map/skeleton.h"

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <optional>
-#include <vector>
 
 #include "solver/rig/bone_map/bone_map.h"
 #include "solver/rig/bone_map/figure.h"

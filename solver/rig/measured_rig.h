@@ -1,8 +1,6 @@
 #ifndef SINEW_SOLVER_RIG_MEASURED_RIG_H_
 #define SINEW_SOLVER_RIG_MEASURED_RIG_H_
 
-#include <array>
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -2,9 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "solver/math/rotation.h"
 

@@ -2,10 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
-#include <absl/strings/str_join.h>
 
 #include <string>
-#include <vector>
 
 #include "base/status_macros.h"
 

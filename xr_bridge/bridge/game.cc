@@ -4,10 +4,10 @@
 #include <absl/strings/str_cat.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 
+#include "base/files.h"
 #include "base/status_macros.h"
 
 namespace sinew::xr {
@@ -20,10 +20,7 @@ using Environment = std::map<std::string, std::string>;
 constexpr const char* kLayerName = "XR_APILAYER_SINEW_tracking";
 constexpr const char* kManifestFolder = "openxr/1/api_layers/explicit.d";
 
-fs::path DataFolder() {
-  std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "share";
-}
+fs::path DataFolder() { return OwnProgram().parent_path().parent_path() / "share"; }
 
 // The folder of the layer's manifest, in the installation or build folder of this program.
 absl::StatusOr<std::string> FindLayer() {

@@ -52,9 +52,8 @@ absl::Status RuntimeError(std::string_view call, XrResult result) {
 absl::StatusOr<std::unique_ptr<HeadlessSession>> HeadlessSession::Open(
     const SamplerOptions& options, const Pace& pace) {
   std::unique_ptr<HeadlessSession> session(new HeadlessSession(pace));
-  absl::Status status = session->CreateInstance();
-  if (status.ok()) status = session->CreateSession(options);
-  RETURN_IF_FAILED(status);
+  RETURN_IF_FAILED(session->CreateInstance());
+  RETURN_IF_FAILED(session->CreateSession(options));
   return session;
 }
 
@@ -142,8 +141,7 @@ absl::Status HeadlessSession::PollEvents() {
       return RuntimeError("xrPollEvent", XR_ERROR_INSTANCE_LOST);
     }
     if (event.type == XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED) {
-      absl::Status status = EnterState(EventAs<XrEventDataSessionStateChanged>(event).state);
-      RETURN_IF_FAILED(status);
+      RETURN_IF_FAILED(EnterState(EventAs<XrEventDataSessionStateChanged>(event).state));
     }
   }
 }

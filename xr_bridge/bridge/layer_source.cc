@@ -37,9 +37,8 @@ absl::Status MakePrivateFolder(const std::string& folder) {
 
 absl::StatusOr<std::unique_ptr<LayerSource>> LayerSource::Listen(const std::string& socket_path) {
   std::unique_ptr<LayerSource> source(new LayerSource(socket_path));
-  absl::Status status = MakePrivateFolder(std::filesystem::absolute(socket_path).parent_path());
-  if (status.ok()) status = source->Bind();
-  RETURN_IF_FAILED(status);
+  RETURN_IF_FAILED(MakePrivateFolder(std::filesystem::absolute(socket_path).parent_path()));
+  RETURN_IF_FAILED(source->Bind());
   return source;
 }
 

@@ -33,8 +33,7 @@ class MutedStandardError {
 }  // namespace
 
 absl::Status RuntimeSource::Open() {
-  ASSIGN_OR_RETURN(auto opened, HeadlessSession::Open(options_, pace_));
-  session_ = std::move(opened);
+  ASSIGN_OR_RETURN(session_, HeadlessSession::Open(options_, pace_));
   return absl::OkStatus();
 }
 

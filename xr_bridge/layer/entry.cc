@@ -1,6 +1,5 @@
 // The layer's entry points: what the loader calls, and the functions that a game is handed.
 
-#include <algorithm>
 #include <array>
 #include <string_view>
 #include <utility>

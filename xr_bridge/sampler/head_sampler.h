@@ -5,7 +5,6 @@
 #include <atomic>
 #include <cstdint>
 #include <limits>
-#include <optional>
 
 #include "base/clock.h"
 #include "xr_bridge/sampler/api.h"

@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <glm/matrix.hpp>
 #include <map>
 #include <sstream>

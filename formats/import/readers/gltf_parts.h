@@ -1,8 +1,6 @@
 #ifndef SINEW_FORMATS_IMPORT_READERS_GLTF_PARTS_H_
 #define SINEW_FORMATS_IMPORT_READERS_GLTF_PARTS_H_
 
-#include <vector>
-
 #include "formats/import/readers/gltf_data.h"
 #include "formats/import/readers/model_builder.h"
 

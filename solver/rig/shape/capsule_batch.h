@@ -43,8 +43,6 @@ using OverlapKernel = void (*)(const CapsuleBatch& batch, std::span<const Probe>
 
 // With the widest vector instructions that this processor has.
 OverlapKernel VectorOverlaps();
-// The plain statement of the same.
-void ScalarOverlaps(const CapsuleBatch& batch, std::span<const Probe> probes, Overlap* overlaps);
 
 inline void CapsuleBatch::Set(BodyPart part, const Capsule& capsule) {
   const auto lane = static_cast<std::size_t>(part);

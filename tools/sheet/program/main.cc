@@ -49,8 +49,7 @@ class SheetCommand : public Command {
   }
 
   absl::Status Run() override {
-    ASSIGN_OR_RETURN(std::vector<ViewAngle> views, ParseViews(views_));
-    options_.views = std::move(views);
+    ASSIGN_OR_RETURN(options_.views, ParseViews(views_));
     options_.focus_radius = static_cast<float>(radius_);
     options_.cell_pixels = static_cast<int>(size_);
 

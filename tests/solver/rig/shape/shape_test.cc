@@ -14,6 +14,20 @@
 namespace sinew::test {
 namespace {
 
+// The plain statement of VectorOverlaps.
+void ScalarOverlaps(const CapsuleBatch& batch, std::span<const Probe> probes, Overlap* overlaps) {
+  for (const Probe& probe : probes) {
+    Overlap deepest;
+    for (int lane = 0; lane < kBodyPartCount; ++lane) {
+      const auto part = static_cast<BodyPart>(lane);
+      if ((probe.against & SetOf(part)) == 0) continue;
+      const float depth = -Gap(probe.capsule, batch.Get(part));
+      if (depth > deepest.depth) deepest = {depth, part};
+    }
+    *overlaps++ = deepest;
+  }
+}
+
 using ShapeOf = OnEachBuild;
 INSTANTIATE_TEST_SUITE_P(Builds, ShapeOf, testing::ValuesIn(Builds()), NameOfBuild);
 
