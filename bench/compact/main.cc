@@ -1,5 +1,7 @@
 // Measures the compact encoding on pose recordings: bytes, error and shimmer.
 
+#include <absl/strings/str_format.h>
+
 #include <algorithm>
 #include <iostream>
 #include <numeric>
