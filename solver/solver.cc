@@ -207,4 +207,8 @@ void Solver::StartEpoch() {
   ++state.discontinuities;
 }
 
+void Solver::TakeWearerFrom(const Solver& other) {
+  impl_->live.space.TakeWearerFrom(other.impl_->live.space);
+}
+
 }  // namespace sinew

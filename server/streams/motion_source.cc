@@ -99,6 +99,7 @@ void MotionSource::ShowPerformance(std::int64_t time_ns) {
 void MotionSource::ApplyChange() {
   if (!waiting_change_) return;
   if (waiting_change_->driver) {
+    waiting_change_->driver->solver().TakeWearerFrom(driver_->solver());
     driver_ = std::move(waiting_change_->driver);
     has_solved_ = false;
   }

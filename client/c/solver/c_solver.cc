@@ -86,3 +86,11 @@ int32_t sinew_solver_restart(sinew_solver* solver, sinew_error* error) {
     return absl::OkStatus();
   });
 }
+
+int32_t sinew_solver_take_wearer(sinew_solver* solver, const sinew_solver* old_solver,
+                                 sinew_error* error) {
+  return Guarded({solver, old_solver}, error, [&] {
+    solver->driver.solver().TakeWearerFrom(old_solver->driver.solver());
+    return absl::OkStatus();
+  });
+}

@@ -58,8 +58,12 @@ class Solver {
   std::vector<Transform> PosedSockets(const Pose& pose) const;
   std::array<BodyCapsule, kBodyPartCount> PosedCapsules(const Pose& pose) const;
 
-  // Forgets all history, for a new stream whose times start afresh.
+  // Forgets all motion, for a new stream whose times start afresh.
   void StartEpoch();
+
+  // For a wearer who changes avatar: takes over what `other` has learnt of their size, their floor
+  // and their trackers. Call it before the first frame.
+  void TakeWearerFrom(const Solver& other);
 
  private:
   struct Impl;

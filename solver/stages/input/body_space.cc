@@ -60,6 +60,12 @@ void BodySpace::Restart() {
   head_seen_ = false;
 }
 
+void BodySpace::TakeWearerFrom(const BodySpace& other) {
+  standing_ = other.standing_;
+  seated_ = other.seated_;
+  build_ = other.build_;
+}
+
 BodySpace::Change BodySpace::Update(const Frame& frame, const AvatarConfig& config,
                                     const Proportions& proportions) {
   const float old_scale = scale_;

@@ -31,6 +31,7 @@ class BodySpace {
 
   // Keeps the wearer's size, which outlasts a stream, and forgets the rest.
   void Restart();
+  void TakeWearerFrom(const BodySpace& other);
 
   // The avatar's size in the world over the rig's own.
   float ScaleFor(const AvatarConfig& config, const Proportions& proportions) const;

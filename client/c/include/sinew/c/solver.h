@@ -40,6 +40,11 @@ SINEW_API int32_t sinew_solver_solve(sinew_solver* solver, const sinew_tracking*
 // Forgets all motion, as the daemon does for a new stream, so that times may start afresh.
 SINEW_API int32_t sinew_solver_restart(sinew_solver* solver, sinew_error* error);
 
+// For a wearer who changes avatar: a new solver takes over what the old one has learnt of their
+// size, their floor and their trackers.
+SINEW_API int32_t sinew_solver_take_wearer(sinew_solver* solver, const sinew_solver* old_solver,
+                                           sinew_error* error);
+
 #ifdef __cplusplus
 }
 #endif
