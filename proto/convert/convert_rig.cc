@@ -94,6 +94,14 @@ absl::StatusOr<Model> ModelFromProto(const v1::Skeleton& skeleton) {
   return model;
 }
 
+void ToProto(const Licence& licence, v1::Licence& message) {
+  message.set_authors(licence.authors);
+  message.set_terms(licence.terms);
+  message.set_other_url(licence.other_url);
+  message.set_everyone_may_wear(licence.everyone_may_wear);
+  message.set_may_redistribute(licence.may_redistribute);
+}
+
 void ToProto(const Rig& rig, v1::Rig& message) {
   message.set_metres_per_unit(rig.metres_per_unit());
   message.set_eye_height(rig.eye_height());

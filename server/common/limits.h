@@ -18,7 +18,9 @@ struct Limits {
   std::int64_t streams = 8192;  // Open calls of every kind.
   std::int64_t batch_frames = 1024;
   std::int64_t frame_rate_hz = 1000;  // For each avatar.
+  std::int64_t joints = 1024;         // That poses drive, in one rig.
   std::int64_t guest_rigs = 8;
+  std::int64_t guest_storage_mib = 512;  // Of models, with uploads under way.
   std::int64_t guest_avatars = 4;
   std::int64_t guest_streams = 32;
 };

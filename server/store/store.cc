@@ -25,10 +25,11 @@ constexpr std::array kMigrations = {R"sql(
     PRIMARY KEY (rig, part));
   CREATE TABLE avatars (name TEXT PRIMARY KEY, record BLOB NOT NULL);
   CREATE TABLE items (name TEXT PRIMARY KEY, record BLOB NOT NULL);
-)sql"};
+)sql",
+                                   "CREATE TABLE deletions (name TEXT PRIMARY KEY, record BLOB);"};
 
 std::string TableName(Table table) {
-  constexpr std::array kNames = {"rigs", "avatars", "items"};
+  constexpr std::array kNames = {"rigs", "avatars", "items", "deletions"};
   return kNames[static_cast<std::size_t>(table)];
 }
 
@@ -104,6 +105,20 @@ absl::Status Store::Put(Table table, std::string_view name, std::string_view rec
 absl::Status Store::Remove(Table table, std::string_view name) {
   return Write(Durability::kPowerCut, "DELETE FROM " + TableName(table) + " WHERE name = ?",
                {name});
+}
+
+absl::Status Store::Apply(const std::vector<StoreChange>& changes) {
+  const std::scoped_lock lock(mutex_);
+  RETURN_IF_FAILED(database_.Run("PRAGMA synchronous = FULL"));
+  return database_.Transact([&] {
+    for (const auto& [table, name, record] : changes) {
+      RETURN_IF_FAILED(
+          record ? database_.Run("REPLACE INTO " + TableName(table) + " VALUES (?, ?)",
+                                 {name, Database::Blob{*record}})
+                 : database_.Run("DELETE FROM " + TableName(table) + " WHERE name = ?", {name}));
+    }
+    return absl::OkStatus();
+  });
 }
 
 // The record goes last, so a rig is whole or absent.

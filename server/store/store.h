@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +17,15 @@
 
 namespace sinew::server {
 
-enum class Table : std::uint8_t { kRigs, kAvatars, kItems };
+// A deleted name must not stay readable, so kDeletions holds names only as Sha256Hex, in its keys
+// and in its records.
+enum class Table : std::uint8_t { kRigs, kAvatars, kItems, kDeletions };
+
+struct StoreChange {
+  Table table;
+  std::string name;
+  std::optional<std::string> record;  // None removes it.
+};
 
 // What a write that has returned survives.
 enum class Durability : std::uint8_t {
@@ -34,6 +43,8 @@ class Store {
   absl::Status Put(Table table, std::string_view name, std::string_view record,
                    Durability durability = Durability::kPowerCut);
   absl::Status Remove(Table table, std::string_view name);
+  // All of them are stored, or none.
+  absl::Status Apply(const std::vector<StoreChange>& changes);
 
   // One at a time. Other writes go on between the content's parts.
   absl::Status PutRig(std::string_view name, std::string_view record, std::string_view content);
@@ -43,6 +54,8 @@ class Store {
   absl::StatusOr<std::string> ReadRigPart(std::string_view name, std::int64_t part);
 
   absl::Status Damaged(const std::string& how) const { return database_.Damaged(how); }
+
+  absl::StatusOr<std::vector<std::string>> ReadRecords(Table table);
 
   template <typename Message>
   absl::StatusOr<std::vector<Message>> ReadAll(Table table) {
@@ -58,7 +71,6 @@ class Store {
 
  private:
   explicit Store(Database database) : database_(std::move(database)) {}
-  absl::StatusOr<std::vector<std::string>> ReadRecords(Table table);
 
   absl::Status Write(Durability durability, const std::string& sql,
                      std::initializer_list<Database::Value> values);

@@ -47,6 +47,8 @@ class Client {
   absl::StatusOr<std::vector<v1::Rig>> ListRigs() const;
   // The whole model as one chunk, or the skeleton.
   absl::StatusOr<v1::DownloadRigResponse> DownloadRig(std::string_view rig) const;
+  // Chooses who may wear and download a rig of one's own. What is unspecified stays as it is.
+  absl::StatusOr<v1::Rig> ShareRig(std::string_view rig, const v1::RigSharing& sharing) const;
   absl::Status DeleteRig(std::string_view rig) const;
 
   absl::StatusOr<v1::Avatar> CreateAvatar(std::string_view avatar, std::string_view rig,

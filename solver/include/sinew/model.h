@@ -35,6 +35,15 @@ struct Vertex {
   std::array<float, 4> weights{};  // Falling; they add up to 1.
 };
 
+// What a file says of its use.
+struct Licence {
+  std::string authors;
+  std::string terms;      // The licence's address or name.
+  std::string other_url;  // Of further terms.
+  bool everyone_may_wear = false;
+  bool may_redistribute = false;
+};
+
 // What a rig is measured from: an imported file, or a skeleton that an engine already holds.
 struct Model {
   std::string format;  // Such as "glb", "vrm0" or "fbx"; empty for an engine's skeleton.
@@ -48,6 +57,7 @@ struct Model {
   std::optional<Vec3> declared_eyes;
   std::vector<std::string> warnings;
   std::vector<BodyCapsule> capsules;  // In place of fitted ones; in the scene's units, as bound.
+  std::optional<Licence> licence;     // Every VRM has one, and no other format does.
 };
 
 }  // namespace sinew

@@ -14,6 +14,7 @@ absl::StatusOr<Model> ModelFromProto(const v1::Skeleton& skeleton);
 
 // Writes what was measured, and leaves the fields that tell of the upload.
 void ToProto(const Rig& rig, v1::Rig& message);
+void ToProto(const Licence& licence, v1::Licence& message);
 
 }  // namespace sinew
 
