@@ -6,9 +6,9 @@
 #include <fstream>
 
 #include "base/status_macros.h"
+#include "formats/import/capture.h"
 #include "formats/recording/recording.h"
 #include "sinew/convert_tracking.h"
-#include "sinew/import.h"
 
 namespace sinew {
 namespace {

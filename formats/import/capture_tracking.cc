@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/status_macros.h"
+#include "formats/import/capture.h"
 #include "formats/import/common/bvh.h"
 #include "formats/import/files.h"
 #include "sinew/import.h"

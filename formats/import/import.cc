@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/status_macros.h"
+#include "formats/import/capture.h"
 #include "formats/import/child.h"
 #include "formats/import/common/content.h"
 #include "formats/import/files.h"

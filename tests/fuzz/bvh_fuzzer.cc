@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sinew/import.h"
+#include "formats/import/capture.h"
 #include "tests/fuzz/fuzzer.h"
 
 void sinew::fuzz::TryInput(std::string_view bytes) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/import/capture.h"
 #include "sinew/import.h"
 #include "tests/formats/import/figure.h"
 #include "tests/support/paths.h"

@@ -5,14 +5,11 @@
 
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "sinew/model.h"
-#include "sinew/tracking.h"
 
 namespace sinew {
 
@@ -38,19 +35,6 @@ absl::StatusOr<std::string> ReadModelFile(const std::filesystem::path& path);
 
 // ReadModelFile, then ImportModel.
 absl::StatusOr<Model> ImportModelFile(const std::filesystem::path& path);
-
-// The body trackers that a captured figure wears, besides headset and hands.
-enum class CaptureTrackers : std::uint8_t { kNone, kHips, kHipsAndFeet };
-
-// Whether a file that starts with these bytes (64 are enough) is BVH, plain or xz-compressed.
-bool LooksLikeBvh(std::string_view start);
-
-// The tracking that a BVH capture's figure would produce, upright and at a person's size: head and
-// wrists, one frame for each of the file's, with times from 0.
-absl::StatusOr<std::vector<TrackingFrame>> TrackingFromBvh(
-    std::string_view bytes, CaptureTrackers trackers = CaptureTrackers::kNone);
-absl::StatusOr<std::vector<TrackingFrame>> TrackingFromBvhFile(
-    const std::filesystem::path& path, CaptureTrackers trackers = CaptureTrackers::kNone);
 
 }  // namespace sinew
 
