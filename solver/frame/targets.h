@@ -35,6 +35,8 @@ struct Targets {
   TrackerFit fit;
   std::array<Ground, 2> ground;
   Vec3 locomotion{0};     // The velocity at which the game moves the body over the ground.
+  float turn_rate = 0;    // Radians a second by which the game turns it about the eyes, leftward.
+  float scale = 1;        // Metres of the world in one of the body space.
   float reach_scale = 1;  // Stretches each hand's target about its shoulder.
 };
 

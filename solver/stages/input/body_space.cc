@@ -1,5 +1,7 @@
 #include "solver/stages/input/body_space.h"
 
+#include "solver/stages/input/origin_turn.h"
+
 namespace sinew {
 namespace {
 
@@ -86,6 +88,9 @@ BodySpace::Change BodySpace::Update(const Frame& frame, const AvatarConfig& conf
   FollowHands(frame, drift);
   FollowTrackers(frame, config, drift);
   FollowGround(frame.game);
+  targets_.scale = scale_;
+  FollowOriginTurn(started_ && !change.jumped ? old_place : world_from_body_, world_from_body_,
+                   targets_);
   started_ = true;
   return change;
 }
