@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <absl/strings/str_format.h>
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/memorystream.h>
 
@@ -14,6 +15,12 @@ struct Utf8Output {
   void Put(char byte) { text += byte; }
   std::string text;
 };
+
+// DEL and the C1 controls, the line and paragraph separators, and Unicode's Bidi_Control.
+bool IsHighControl(unsigned point) {
+  return (point >= 0x7F && point <= 0x9F) || point == 0x61C || point == 0x200E || point == 0x200F ||
+         (point >= 0x2028 && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
+}
 
 }  // namespace
 
@@ -51,6 +58,25 @@ std::string ToValidUtf8(std::string_view name) {
     return std::move(output.text);
   }
   return std::string(name);
+}
+
+std::string EscapeControls(std::string_view text, std::string_view kept) {
+  std::string escaped;
+  while (!text.empty()) {
+    rapidjson::MemoryStream input(text.data(), text.size());
+    unsigned point = 0;
+    const bool whole = rapidjson::UTF8<>::Decode(input, &point);
+    const std::size_t length = whole ? input.Tell() : 1;
+    if (!whole || (point < ' ' && kept.find(text.front()) == std::string_view::npos)) {
+      absl::StrAppendFormat(&escaped, "\\x%02x", static_cast<unsigned char>(text.front()));
+    } else if (IsHighControl(point)) {
+      absl::StrAppendFormat(&escaped, "\\u%04x", point);
+    } else {
+      escaped += text.substr(0, length);
+    }
+    text.remove_prefix(length);
+  }
+  return escaped;
 }
 
 }  // namespace sinew

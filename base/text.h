@@ -16,6 +16,10 @@ bool IsWideText(std::string_view start);
 // For a name that must go into a message: valid UTF-8 as it is, and anything else as Latin-1.
 std::string ToValidUtf8(std::string_view name);
 
+// Text that cannot steer a terminal or reorder a line: control characters, direction marks and
+// bytes that are not UTF-8 become \xNN or \uNNNN, except those in `kept`. JSON keeps its meaning.
+std::string EscapeControls(std::string_view text, std::string_view kept = "");
+
 }  // namespace sinew
 
 #endif  // SINEW_BASE_TEXT_H_

@@ -23,6 +23,9 @@ struct ClientOptions {
   std::optional<TlsOptions> tls;
   // For one call. Uploads, downloads and calibration get ten times as long.
   std::chrono::milliseconds timeout = std::chrono::seconds(30);
+  // A file that holds the token, in place of `token`. It is read for each call and reconnection,
+  // so streams outlast a token that is renewed there before it expires.
+  std::string token_file;
 };
 
 }  // namespace sinew
