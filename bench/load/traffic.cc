@@ -19,7 +19,6 @@
 namespace sinew::load {
 namespace {
 
-
 const std::vector<v1::TrackingFrame>& Tour() {
   static const std::vector<v1::TrackingFrame> tour = [] {
     std::vector<v1::TrackingFrame> frames;
