@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "solver/stages/arms/body_aware_arms.h"
+#include "solver/stages/arms/head_lean.h"
+#include "solver/stages/arms/room.h"
 #include "solver/stages/body/stance.h"
 #include "solver/stages/fingers/fingers.h"
 #include "solver/stages/input/body_space.h"
@@ -17,6 +19,8 @@ namespace sinew {
 struct BodyMemory {
   std::optional<Smoother> smoother;
   Stance stance;
+  RoomFinder room;
+  HeadLean head_lean;
   BodyAwareArms arms;
   std::array<Fingers, 2> fingers;
 };

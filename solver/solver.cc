@@ -26,6 +26,17 @@ const T* FrameOrAvatar(const std::optional<T>& of_frame, const std::optional<T>&
   return of_avatar ? &*of_avatar : nullptr;
 }
 
+ControllerHolds HoldsOnControllers(const EquippedRig& equipped, float scale) {
+  ControllerHolds holds;
+  for (const Side side : kSides) {
+    const std::optional<Held>& held = equipped.held[side];
+    if (!held || !held->controller_from_item) continue;
+    holds[side] = {WristForItem(side, held->mount, *held->controller_from_item, scale),
+                   held->has_barrel};
+  }
+  return holds;
+}
+
 void TurnFace(const GameView& game, BodyPose& body) {
   const Quat head = body.turn[Bone::kHead];
   body.turn[Bone::kJaw] = head;
@@ -78,7 +89,9 @@ std::array<HandOrders, 2> Solver::Impl::TakeOrders(const TrackingFrame& frame, f
 
 void Solver::Impl::FollowDevices(const TrackingFrame& frame, const GameView& game, float seconds,
                                  AvatarState& state) const {
-  Sources sources = ChooseSources(frame, config.settings.hands);
+  Sources sources =
+      ChooseSources(frame, config.settings.hands,
+                    HoldsOnControllers(equipped, state.space.ScaleFor(config, proportions)));
   const bool recentred = sources.head && frame.recentre_count != state.recentre_count;
   if (sources.head) state.recentre_count = frame.recentre_count;
   std::optional<Smoother>& smoother = state.memory.smoother;
@@ -91,6 +104,21 @@ void Solver::Impl::FollowDevices(const TrackingFrame& frame, const GameView& gam
       state.space.Update({sources, game, seconds, recentred}, config, proportions);
   if (change.carry) state.memory.stance.Apply(*change.carry, proportions);
   if (change.jumped) ++state.discontinuities;
+}
+
+// Each stage works from what the ones before it wrote, and none runs twice.
+std::array<ArmOutcome, 2> Solver::Impl::SolveBody(const ArmScene& scene, const BasePose* base,
+                                                  BodyMemory& memory, BodyPose& body) const {
+  const HandClaims hands = memory.arms.two_hands().Claims(scene);
+  memory.stance.SolveTrunk(scene.targets, hands, !config.settings.disable_prior, base,
+                           rig->measured().humanoid, proportions, body);
+  const Room& room = memory.room.Find(scene, hands, body);
+  ApplyRoom(room, proportions, body);
+  memory.head_lean.Solve(scene, hands, body);
+  memory.stance.SolveLegs(scene.targets, room.knees, proportions, body);
+  const std::array<ArmOutcome, 2> arms = memory.arms.Solve(scene, memory.stance.proposal(), body);
+  memory.room.Remember(body);
+  return arms;
 }
 
 void Solver::Impl::SolveFingers(const TrackingFrame& frame, const Placement& placement,
@@ -129,14 +157,10 @@ FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, P
   const Placement placement{state.space.world_from_body(), state.space.scale()};
 
   const Humanoid& humanoid = rig->measured().humanoid;
-  BodyMemory& memory = state.memory;
   BodyPose body;
-  memory.stance.Solve(targets, !config.settings.disable_prior, game.base_pose, humanoid,
-                      proportions, body);
-  const std::array<ArmOutcome, 2> arms =
-      memory.arms.Solve({targets, memory.stance.proposal(), proportions, equipped,
-                         config.settings.avoidance, placement.scale},
-                        memory.stance, orders, body);
+  const std::array<ArmOutcome, 2> arms = SolveBody(
+      {targets, orders, proportions, equipped, config.settings.avoidance, placement.scale},
+      game.base_pose, state.memory, body);
   SolveFingers(frame, placement, state, body);
   TurnFace(game, body);
   if (game.base_pose != nullptr) LayerLimbs(*game.base_pose, humanoid, body);

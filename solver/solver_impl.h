@@ -24,6 +24,8 @@ struct Solver::Impl {
                                        GameView& game) const;
   void FollowDevices(const TrackingFrame& frame, const GameView& game, float seconds,
                      AvatarState& state) const;
+  std::array<ArmOutcome, 2> SolveBody(const ArmScene& scene, const BasePose* base,
+                                      BodyMemory& memory, BodyPose& body) const;
   void SolveFingers(const TrackingFrame& frame, const Placement& placement, AvatarState& state,
                     BodyPose& body) const;
   // Joints, items and wrists.

@@ -2,7 +2,6 @@
 #define SINEW_SOLVER_FRAME_ARM_SCENE_H_
 
 #include "sinew/avatar_config.h"
-#include "solver/frame/proposal.h"
 #include "solver/frame/targets.h"
 #include "solver/rig/equipment/equipped_rig.h"
 #include "solver/rig/humanoid/proportions.h"
@@ -18,8 +17,15 @@ struct HandOrders {
 
 // What the arms' stages work from in one frame.
 struct ArmScene {
+  // Whether a hand stays where its device is, so that all else must give way to it. One that has
+  // only just been lost still does.
+  bool IsTracked(Side side) const {
+    return targets.hands[side].weight() == 1 && !orders[side].pinned &&
+           !orders[side].follows_item && !settings.move_tracked_hands;
+  }
+
   const Targets& targets;
-  const Proposal& proposal;
+  const std::array<HandOrders, 2>& orders;
   const Proportions& proportions;
   const EquippedRig& equipped;
   const Avoidance& settings;

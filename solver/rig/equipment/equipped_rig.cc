@@ -9,6 +9,12 @@ namespace {
 // Nearer to the shoulder than this, flesh gives way.
 constexpr float kLeastBuriedShare = 0.65F;
 
+// In eye heights, for pelvis to calves: what even a slim adult's hand cannot be inside. With eyes
+// at 1.65 m, the trunk is 17 cm deep and 25 cm broad, the head 15 cm across, and a thigh 11 cm.
+constexpr std::array<float, 10> kSlimRadii = {0.05F,  0.05F,  0.05F,  0.05F,  0.028F,
+                                              0.045F, 0.034F, 0.034F, 0.025F, 0.025F};
+constexpr float kSlimBreadth = 0.025F;  // Added to the trunk's radius, at either side.
+
 Mount MountOf(const Item& item, std::string_view grip_name, const Socket& socket) {
   Mount mount{.bone = socket.bone, .bone_from_socket = socket.bone_from_socket};
   if (const Grip* grip = FindGrip(item, grip_name, socket.name)) {
@@ -21,13 +27,30 @@ Mount MountOf(const Item& item, std::string_view grip_name, const Socket& socket
   return mount;
 }
 
-Held HeldOf(const EquippedItem& entry, const Mount& mount, const Socket& other_hand) {
+// The handle's middle is at the grip pose. The handle lies along that pose, or else a barrel along
+// the aim pose.
+void LayOnController(Side side, const EquippedItem& entry, Held& held) {
+  const Grip* grip = FindGrip(entry.item, entry.grip, entry.slot);
+  if (grip == nullptr) return;
+  const auto muzzle = std::ranges::find(entry.item.points, "muzzle", &ItemPoint::name);
+  held.has_barrel = muzzle != entry.item.points.end();
+  // OpenXR's grip has -Z toward the index finger, and +X out of the left palm and into the right.
+  const float out = Outward(side);
+  const Quat grip_from_handle = FromAxes({0, out, 0}, {0, 0, -1}, {-out, 0, 0});
+  const Quat axes = held.has_barrel
+                        ? muzzle->item_from_point.orientation
+                        : grip->item_from_grip.orientation * glm::conjugate(grip_from_handle);
+  held.controller_from_item = Inverse({grip->item_from_grip.position, Unit(axes)});
+}
+
+Held HeldOf(Side side, const EquippedItem& entry, const Mount& mount, const Socket& other_hand) {
   Held held{
       .mount = mount, .keeps_aim = entry.item.disable_avoidance, .second_hand = entry.second_hand};
   for (const Capsule& capsule : entry.item.capsules) {
     held.capsules.push_back(Placed(mount.socket_from_item, capsule));
   }
   if (held.second_hand) held.second_mount = MountOf(entry.item, held.second_hand->grip, other_hand);
+  LayOnController(side, entry, held);
   return held;
 }
 
@@ -66,6 +89,21 @@ Capsule RelaxedFingertips(const HandShape& hand) {
           hand.fingers[0].radius};
 }
 
+PerPart<float> ExcessGirths(const PerPart<Capsule>& capsules, float eye_height) {
+  PerPart<float> excess;
+  for (std::size_t part = 0; part < kSlimRadii.size(); ++part) {
+    const Capsule& capsule = capsules.values[part];
+    float girth = capsule.radius - kSlimRadii[part] * eye_height;
+    // The trunk's slices, and some heads, lie across the body.
+    if (part <= static_cast<std::size_t>(BodyPart::kHead)) {
+      girth += std::max(0.0F,
+                        Length(Level(capsule.end - capsule.start)) / 2 - kSlimBreadth * eye_height);
+    }
+    excess.values[part] = std::max(girth, 0.0F);
+  }
+  return excess;
+}
+
 ArmGirth GirthOf(Side side, const Humanoid& humanoid, const PerPart<Capsule>& capsules) {
   const Vec3 elbow = humanoid.position[OnSide(Bone::kForearmL, side)];
   const auto around_bone = [&](const Capsule& capsule) {
@@ -85,10 +123,10 @@ EquippedRig::EquippedRig(const Humanoid& humanoid, const Shape& shape, const Equ
     : carriers(shape.carriers), sockets(shape.sockets.begin(), shape.sockets.end()) {
   for (const auto& [part, capsule] : shape.capsules.values) capsules[part] = capsule;
   for (const auto& [part, capsule] : equipment.capsules) capsules[part] = capsule;
-  is_guessed = shape.is_guessed && equipment.capsules.empty();
+  excess_girths = ExcessGirths(capsules, humanoid.eyes.y);
   for (const Side side : kSides) {
     arms[side] = GirthOf(side, humanoid, capsules);
-    if (!shape.is_guessed && humanoid.present[FingerBone(side, Finger::kThumb, 0)] &&
+    if (humanoid.present[FingerBone(side, Finger::kThumb, 0)] &&
         capsules[OnSide(BodyPart::kHandL, side)].radius > 0) {
       fingertips[side] = RelaxedFingertips(shape.hands[side]);
     }
@@ -108,7 +146,7 @@ EquippedRig::EquippedRig(const Humanoid& humanoid, const Shape& shape, const Equ
     mounts.push_back(MountOf(entry.item, entry.grip, socket));
     for (const Side side : kSides) {
       if (entry.slot != kStandardSlots[side]) continue;
-      held[side] = HeldOf(entry, mounts.back(), sockets[1 - side]);
+      held[side] = HeldOf(side, entry, mounts.back(), sockets[1 - side]);
     }
   }
 }

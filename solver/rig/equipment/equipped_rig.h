@@ -31,6 +31,9 @@ struct Held {
   Mount mount;
   std::vector<Capsule> capsules;  // From the socket.
   bool keeps_aim = false;
+  // How it lies on a controller, unless it has no handle. With a barrel it follows the aim pose.
+  std::optional<Transform> controller_from_item;
+  bool has_barrel = false;
   std::optional<SecondHand> second_hand;
   Mount second_mount;  // How the item sits in the other hand, if there is a second one.
 };
@@ -53,7 +56,8 @@ struct EquippedRig {
   std::array<ArmGirth, 2> arms;
   // From the wrist: between the tips of a relaxed thumb and middle finger, which leave its capsule.
   std::array<Capsule, 2> fingertips;
-  bool is_guessed = false;  // No mesh and no user has said how large the body is.
+  // By how much each part stands out from a slim person's of the same eye height.
+  PerPart<float> excess_girths;
   std::vector<Socket> sockets;
   std::vector<Mount> mounts;  // One for each item.
   std::array<std::optional<Held>, 2> held;

@@ -67,7 +67,7 @@ void PlaceSockets(const Humanoid& humanoid, Shape& shape) {
 absl::StatusOr<Shape> MeasureShape(const Model& model, const Surface& surface,
                                    const Humanoid& humanoid) {
   const Skin skin(model, surface);
-  Shape shape{.is_guessed = model.vertices.empty() && model.capsules.empty()};
+  Shape shape;
   for (const Side side : kSides) {
     shape.hands[side] = MeasureHand(side, humanoid, surface.fingertips[side], skin);
   }

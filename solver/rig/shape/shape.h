@@ -32,7 +32,6 @@ struct PerPart {
 struct Shape {
   PerPart<BodyCapsule> capsules;
   PerPart<Bone> carriers;
-  bool is_guessed = false;  // The model has neither a mesh nor capsules.
   std::array<HandShape, 2> hands;
   std::array<Socket, kStandardSlots.size()> sockets;
 };

@@ -1,44 +1,69 @@
 #include "solver/stages/arms/arms.h"
 
-#include "solver/stages/arms/shoulders.h"
+#include "solver/frame/spine.h"
 
 namespace sinew {
 namespace {
 
-constexpr float kForearmRollShare = 0.7F;
+// The values below were tuned on motion capture.
+constexpr float kForearmRollShare = 0.7F;  // Of the hand's roll; twist bones take the rest.
 constexpr float kMostRoll = Degrees(235);  // Past it, the hand is taken to have come the other way.
+constexpr float kUnwindingSpeed = 12;      // Radians a second.
+constexpr float kLeastRollLever = 0.05F;   // The squared cosine of half the wrist's bend.
 constexpr float kFastestSwivel = 9;        // Radians a second.
-constexpr float kGreatestSwivelAcceleration = 160;
+constexpr float kGreatestSwivelAcceleration = 160;  // Radians a second squared.
+constexpr float kFoldedInertia = 2.5F;  // For each unit of the elbow's radius over the reach.
+constexpr float kElbowTrackerPull =
+    20;  // Beside the natural direction's 1, at an upper arm's length.
+// In arm lengths: a wrist's distance is eased from the first to the second.
+constexpr float kUnsnapFrom = 0.982F;
+constexpr float kUnsnapTo = 0.9998F;
+// An elbow's direction always leans this far the natural way, less a share of its sideways part.
+constexpr float kLeastNatural = 0.35F;
+constexpr float kSidewaysRelief = 0.75F;
+constexpr float kWeakestDirection = 0.3F;  // A shorter direction is unsure, and leans further.
+// For the right arm, in the chest's axes: a reach ahead and outward, and where its elbow points.
+constexpr Vec3 kHomeAxis{0.64F, 0, -0.7684F};
+constexpr Vec3 kHomePole{0.4939F, -0.766F, 0.4114F};
+// The same, for an arm at rest, with its reach in arm lengths.
+constexpr Vec3 kRestingAxis{0.2F, -0.97F, -0.12F};
+constexpr float kRestingReach = 0.95F;
+constexpr float kGravityPull = 1.5F;  // Beside kRestingAxis, from a chest whose bow has this sine:
+constexpr float kBowedChest = 0.5F;
+constexpr float kFloorClearance = 1.4F;  // The shoulder's height in arm lengths for a free hang.
+
+Vec3 Sided(const Vec3& right, Side side) { return {right.x * Outward(side), right.y, right.z}; }
 
 // A hand that hangs loosely, with its palm to the thigh.
 Transform RestingHand(Side side, const Proportions& proportions, const BodyPose& body) {
   const Quat& chest = body.turn[Bone::kUpperChest];
   const float out = Outward(side);
-  const Vec3 shoulder = body.position[OnSide(Bone::kShoulderL, side)] +
-                        chest * proportions.offset[OnSide(Bone::kUpperArmL, side)];
-  const Vec3 along_body = chest * Vec3(0.2F * out, -0.97F, -0.12F);
+  const Vec3 shoulder = RestingShoulder(side, proportions, body);
+  const Vec3 along_body = chest * Sided(kRestingAxis, side);
   // Gravity takes over as the chest bends forward, while the hand is clear of the floor.
   const float length = proportions.arms[side].length();
-  const float hanging = Ramp(AxisZ(chest).y, 0, 0.5F) * Ramp(shoulder.y, length, 1.4F * length);
-  const Vec3 direction = UnitOr(along_body - kUp * (1.5F * hanging), -kUp);
+  const float hanging =
+      Ramp(AxisZ(chest).y, 0, kBowedChest) * Ramp(shoulder.y, length, kFloorClearance * length);
+  const Vec3 direction = UnitOr(along_body - kUp * (kGravityPull * hanging), -kUp);
   const Quat arm_down{0.76604F, 0, 0, -0.64279F * out};  // 80 degrees.
   const Quat turn = chest * arm_down;
-  return {shoulder + direction * (0.95F * length), Swing(AxisX(turn) * out, direction) * turn};
+  return {shoulder + direction * (kRestingReach * length),
+          Swing(AxisX(turn) * out, direction) * turn};
 }
 
 // When the shoulder has given all that it can, the wrist falls up to 3 mm short, so that the elbow
 // straightens gradually and does not snap.
 Vec3 Unsnapped(const Vec3& wrist, const Vec3& shoulder, const Limb& arm) {
   const float distance = Length(wrist - shoulder);
-  const float eased = SoftLimit(distance, 0.982F * arm.length(), 0.9998F * arm.length());
+  const float eased = SoftLimit(distance, kUnsnapFrom * arm.length(), kUnsnapTo * arm.length());
   return eased < distance ? Lerp(shoulder, wrist, eased / distance) : wrist;
 }
 
 // A unit swivel, no further than about 110 degrees from the natural one. A way to the far side
 // passes through the natural swivel as it changes sides, so the elbow cannot flip.
 glm::vec2 HumanSwivel(glm::vec2 way) {
-  const float sure = std::max(glm::length(way), 0.3F);
-  way.x = std::max(way.x, 0.35F * sure - 0.75F * std::abs(way.y));
+  const float sure = std::max(glm::length(way), kWeakestDirection);
+  way.x = std::max(way.x, kLeastNatural * sure - kSidewaysRelief * std::abs(way.y));
   return glm::normalize(way);
 }
 
@@ -51,37 +76,45 @@ ElbowCircle::ElbowCircle(Side side, const Vec3& wrist, const Proportions& propor
   // fails only for the opposite direction, which lies through the back.
   const float out = Outward(side);
   const Quat& chest = body.turn[Bone::kUpperChest];
-  const Vec3 home_axis = chest * Vec3(0.64F * out, 0, -0.7684F);
-  const Vec3 home_pole = chest * Vec3(0.4939F * out, -0.766F, 0.4114F);
+  const Vec3 home_axis = chest * Sided(kHomeAxis, side);
+  const Vec3 home_pole = chest * Sided(kHomePole, side);
   const float turn = glm::dot(home_pole, axis) / std::max(1 + glm::dot(home_axis, axis), 1e-3F);
   natural = UnitOr(Perpendicular(home_pole - (home_axis + axis) * turn, axis), home_pole);
   raised = glm::cross(natural, axis) * out;
 }
 
-ArmGoal Arm::Aim(Side side, const Targets& targets, const Proposal& proposal,
-                 const Proportions& proportions, BodyPose& body) {
-  const Target& target = targets.hands[side];
-  ArmGoal goal{.hand = target.pose()};
-  const bool pinned = targets.hand_sources[side] == HandSource::kPin;
-  if (targets.reach_scale != 1 && !pinned) {
-    const Vec3 shoulder =
-        body.position[OnSide(Bone::kShoulderL, side)] +
-        body.turn[Bone::kUpperChest] * proportions.offset[OnSide(Bone::kUpperArmL, side)];
-    goal.hand.position = Lerp(shoulder, goal.hand.position, targets.reach_scale);
-  }
-  if (target.weight() < 1) {
-    goal.hand = Blend(RestingHand(side, proportions, body), goal.hand, target.weight());
-  }
-  SolveShoulder(side, goal.hand.position, proportions, body);
-  if (!pinned)
-    goal.hand.position = Unsnapped(
-        goal.hand.position, body.position[OnSide(Bone::kUpperArmL, side)], proportions.arms[side]);
-
+ArmPlace PlaceOf(Side side, const ArmGoal& goal, const Proportions& proportions,
+                 const BodyPose& body) {
   const ElbowCircle circle(side, goal.hand.position, proportions, body);
-  Vec3 way =
-      proposal.elbows[side] + circle.natural * Lerp(1, proposal.elbow_doubt, target.weight());
+  return {
+      circle.root, circle.Middle(circle.Pole(goal.swivel)), {circle.end(), goal.hand.orientation}};
+}
+
+Transform WantedHand(Side side, const Targets& targets, const Proportions& proportions,
+                     const BodyPose& body) {
+  const Target& target = targets.hands[side];
+  Transform hand = target.pose();
+  if (targets.reach_scale != 1 && targets.hand_sources[side] != HandSource::kPin) {
+    hand.position =
+        Lerp(RestingShoulder(side, proportions, body), hand.position, targets.reach_scale);
+  }
+  return target.weight() < 1 ? Blend(RestingHand(side, proportions, body), hand, target.weight())
+                             : hand;
+}
+
+ArmGoal Arm::Aim(Side side, const Transform& hand, const Targets& targets, const Proposal& proposal,
+                 const Proportions& proportions, const BodyPose& body) {
+  ArmGoal goal{.hand = hand};
+  if (targets.hand_sources[side] != HandSource::kPin) {
+    goal.hand.position = Unsnapped(hand.position, body.position[OnSide(Bone::kUpperArmL, side)],
+                                   proportions.arms[side]);
+  }
+  const ElbowCircle circle(side, goal.hand.position, proportions, body);
+  Vec3 way = proposal.elbows[side] +
+             circle.natural * Lerp(1, proposal.elbow_doubt, targets.hands[side].weight());
   if (const Target& tracker = targets.tracker(Tracker::kLeftElbow, side); tracker.present()) {
-    const Vec3 seen = (tracker.pose().position - circle.root) * (20 / proportions.arms[side].upper);
+    const Vec3 seen = (tracker.pose().position - circle.root) *
+                      (kElbowTrackerPull / proportions.arms[side].upper);
     way = Lerp(way, seen + circle.natural, Square(tracker.weight()));
   }
   const glm::vec2 wanted =
@@ -95,7 +128,7 @@ ArmGoal Arm::Aim(Side side, const Targets& targets, const Proposal& proposal,
 // more, because its elbow sweeps a wider circle.
 glm::vec2 Arm::FollowSwivel(const ElbowCircle& circle, const glm::vec2& wanted, float seconds) {
   const float error = Atan2(wanted.y, wanted.x) - Atan2(swivel_.y, swivel_.x);
-  const float agility = 1 / std::max(1.0F, 2.5F * circle.radius / circle.distance);
+  const float agility = 1 / std::max(1.0F, kFoldedInertia * circle.radius / circle.distance);
   const float step =
       swivel_inertia_
           .Step({error, 0, 0}, seconds, kFastestSwivel, kGreatestSwivelAcceleration * agility)
@@ -111,7 +144,7 @@ float Arm::UnwrapRoll(float roll, float seconds) {
     roll_ -= turn;
     roll_to_unwind_ += turn;
   }
-  roll_to_unwind_ -= Clamp(roll_to_unwind_, -12 * seconds, 12 * seconds);
+  roll_to_unwind_ -= Clamp(roll_to_unwind_, -kUnwindingSpeed * seconds, kUnwindingSpeed * seconds);
   return roll_ + roll_to_unwind_;
 }
 
@@ -127,7 +160,7 @@ void Arm::Reach(Side side, const ArmGoal& goal, float seconds, const Proportions
 
   // The twist of swing-twist. It has no meaning for a hand folded right back, so there it holds.
   const Quat wrist = glm::conjugate(flexed) * goal.hand.orientation;
-  const bool defined = Square(wrist.x) + Square(wrist.w) > 0.05F;
+  const bool defined = Square(wrist.x) + Square(wrist.w) > kLeastRollLever;
   const float twist = Atan2(2 * wrist.x * wrist.w, Square(wrist.w) - Square(wrist.x));
   body.hand_roll[side] = UnwrapRoll(defined ? twist : roll_, seconds);
   body.forearm_roll[side] = kForearmRollShare * body.hand_roll[side];

@@ -28,13 +28,33 @@ struct ElbowCircle : LimbCircle {
   Vec3 raised{0};
 };
 
+// Where an arm's joints are, or would be.
+struct ArmPlace {
+  Vec3 shoulder{0};
+  Vec3 elbow{0};
+  Transform hand;
+};
+
+ArmPlace PlaceOf(Side side, const ArmGoal& goal, const Proportions& proportions,
+                 const BodyPose& body);
+
+// A swivel, `angle` further round.
+inline glm::vec2 Swivelled(const glm::vec2& swivel, float angle) {
+  const float cosine = std::cos(angle);
+  const float sine = std::sin(angle);
+  return {swivel.x * cosine - swivel.y * sine, swivel.y * cosine + swivel.x * sine};
+}
+
+// Where a hand is to go: to its target, or as that fades, to hang from the solved trunk.
+Transform WantedHand(Side side, const Targets& targets, const Proportions& proportions,
+                     const BodyPose& body);
+
 // One arm, in two steps so that other stages can change its goal in between.
 class Arm {
  public:
-  // Places the shoulder, and chooses where hand and elbow should go. The trunk must be solved.
-  ArmGoal Aim(Side side, const Targets& targets, const Proposal& proposal,
-              const Proportions& proportions, BodyPose& body);
-
+  // Chooses where the elbow should go for `hand`. The shoulder must be placed.
+  ArmGoal Aim(Side side, const Transform& hand, const Targets& targets, const Proposal& proposal,
+              const Proportions& proportions, const BodyPose& body);
   // Writes upper arm, forearm and hand.
   void Reach(Side side, const ArmGoal& goal, float seconds, const Proportions& proportions,
              BodyPose& body);

@@ -3,7 +3,8 @@
 
 #include <array>
 
-#include "solver/stages/arms/giving_way.h"
+#include "solver/stages/arms/arm_clearance.h"
+#include "solver/stages/arms/buried_hand.h"
 #include "solver/stages/arms/two_hands.h"
 
 namespace sinew {
@@ -21,27 +22,26 @@ struct ArmOutcome {
 };
 
 // The first of the two arms to be solved keeps only its item clear of the other.
-ArmTask TaskFor(Side side, const ArmScene& scene, const HandOrders& orders,
-                const TwoHands& two_hands, const Obstacles& obstacles, bool is_first);
+ArmTask TaskFor(Side side, const ArmScene& scene, const TwoHands& two_hands,
+                const Obstacles& obstacles, bool is_first);
 
-// Both arms, with what they hold, around the body that has been solved.
+// Both arms, with what they hold. It writes clavicles, arms and hands, and moves nothing else.
 class BodyAwareArms {
  public:
-  std::array<ArmOutcome, 2> Solve(const ArmScene& scene, const Stance& stance,
-                                  const std::array<HandOrders, 2>& orders, BodyPose& body);
+  // Trunk and legs must be final.
+  std::array<ArmOutcome, 2> Solve(const ArmScene& scene, const Proposal& proposal, BodyPose& body);
 
   const TwoHands& two_hands() const { return two_hands_; }
 
  private:
-  void BackAwayFromPin(ArmTask task, const ArmScene& scene, const std::array<ArmGoal, 2>& goals,
-                       BodyPose& body, Obstacles& obstacles);
-  std::array<float, 2> Avoid(const ArmScene& scene, const Stance& stance,
-                             const std::array<HandOrders, 2>& orders, BodyPose& body,
+  void PlaceShoulder(Side side, const Vec3& wrist, const ArmScene& scene, BodyPose& body) const;
+  void Follow(const ArmScene& scene, BodyPose& body, std::array<ArmGoal, 2>& goals) const;
+  std::array<float, 2> Clear(const ArmScene& scene, Obstacles& obstacles, BodyPose& body,
                              std::array<ArmGoal, 2>& goals);
 
-  std::array<Arm, 2> arms_;
+  std::array<BuriedHand, 2> buried_hands_;
   TwoHands two_hands_;
-  GivingWay giving_way_;
+  std::array<Arm, 2> arms_;
   std::array<ArmClearance, 2> clearances_;
 };
 

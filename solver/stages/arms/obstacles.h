@@ -6,6 +6,7 @@
 #include "solver/math/segments.h"
 #include "solver/rig/equipment/equipped_rig.h"
 #include "solver/rig/shape/capsule_batch.h"
+#include "solver/stages/arms/arms.h"
 
 namespace sinew {
 
@@ -26,13 +27,6 @@ struct Contact {
   Vec3 normal{0};
   Vec3 point{0};  // On the probe's axis.
   BodyPart part = BodyPart::kPelvis;
-};
-
-// Where an arm's joints are, or would be.
-struct ArmPlace {
-  Vec3 shoulder{0};
-  Vec3 elbow{0};
-  Transform hand;
 };
 
 // The capsules of a posed body.

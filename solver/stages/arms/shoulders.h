@@ -5,8 +5,10 @@
 
 namespace sinew {
 
-// Turns the clavicle to follow a reach to `wrist`, and places the upper arm's joint.
-void SolveShoulder(Side side, const Vec3& wrist, const Proportions& proportions, BodyPose& body);
+// Turns the clavicle to follow a reach to `wrist`, and places the upper arm's joint. `push` moves
+// that joint, in the chest's axes, as far as the reach allows.
+void SolveShoulder(Side side, const Vec3& wrist, const Vec3& push, const Proportions& proportions,
+                   BodyPose& body);
 
 }  // namespace sinew
 

@@ -205,8 +205,8 @@ void Leg::Apply(const Carry& carry) {
   }
 }
 
-void Leg::Solve(const Goal& goal, std::optional<float> seconds, const Targets& targets,
-                const Proportions& proportions, BodyPose& body) {
+void Leg::Solve(const Goal& goal, const Targets& targets, const Proportions& proportions,
+                BodyPose& body) {
   const Side side = goal.side;
   const Limb& leg = proportions.legs[side];
   const Ground& ground = targets.ground[side];
@@ -226,7 +226,7 @@ void Leg::Solve(const Goal& goal, std::optional<float> seconds, const Targets& t
         Kneel(leg, lowest_knee, AxisX(body.turn[Bone::kHips]) * Outward(side), circle, pole) -
         foot.position;
   }
-  if (seconds) Follow(pole, kneeling, *seconds, 1 + kTrackedKneeAgility * tracked, leg.length());
+  Follow(pole, kneeling, targets.seconds, 1 + kTrackedKneeAgility * tracked, leg.length());
   if (glm::dot(kneeling_, kneeling_) > 1e-10F) {
     circle =
         LimbCircle(leg, hip, foot.position + Level(kneeling_) + kUp * std::max(0.0F, kneeling_.y));

@@ -18,9 +18,8 @@ class Leg {
     Vec3 knee;  // As FootProposal::knee.
   };
 
-  // With no `seconds`, it poses the leg for a changed goal or pelvis within the same frame.
-  void Solve(const Goal& goal, std::optional<float> seconds, const Targets& targets,
-             const Proportions& proportions, BodyPose& body);
+  void Solve(const Goal& goal, const Targets& targets, const Proportions& proportions,
+             BodyPose& body);
   void Apply(const Carry& carry);
 
  private:

@@ -11,15 +11,14 @@ namespace sinew {
 // The stages up to the arms, and what they remember: proposal, trunk, footing, legs.
 class Stance {
  public:
-  // Writes the trunk and the legs. `base` is the game's animation, or null.
-  void Solve(const Targets& targets, bool use_prior, const BasePose* base, const Humanoid& humanoid,
-             const Proportions& proportions, BodyPose& body);
-
-  // Poses a leg again, after a later stage has moved the pelvis or wants the knee elsewhere. `knee`
-  // is added to the proposal's nudge.
-  void SolveLegAgain(Side side, const Vec3& knee, const Targets& targets,
-                     const Proportions& proportions, BodyPose& body) const;
-
+  // Writes the trunk. `base` is the game's animation, or null.
+  void SolveTrunk(const Targets& targets, const HandClaims& hands, bool use_prior,
+                  const BasePose* base, const Humanoid& humanoid, const Proportions& proportions,
+                  BodyPose& body);
+  // Writes the legs, once the trunk is final. `knee_swings` make room for the hands: each is the
+  // tangent of the angle by which a knee turns to the right about the line from hip to ankle.
+  void SolveLegs(const Targets& targets, const std::array<float, 2>& knee_swings,
+                 const Proportions& proportions, BodyPose& body);
   void Apply(const Carry& carry, const Proportions& proportions);
   const Proposal& proposal() const { return proposal_; }
 
@@ -29,7 +28,6 @@ class Stance {
   Footing footing_;
   std::array<Leg, 2> legs_;
   Proposal proposal_;
-  std::array<Foothold, 2> holds_;
 };
 
 }  // namespace sinew

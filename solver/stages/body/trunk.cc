@@ -4,14 +4,11 @@
 #include <glm/mat3x3.hpp>
 #include <utility>
 
-#include "solver/frame/two_bone.h"
+#include "solver/frame/spine.h"
+#include "solver/stages/body/reach_lean.h"
 
 namespace sinew {
 namespace {
-
-// From the top down; each turns the segment between its joint and the one above.
-constexpr std::array<Bone, 5> kTrunk = {Bone::kNeck, Bone::kUpperChest, Bone::kChest, Bone::kSpine,
-                                        Bone::kHips};
 
 // The values below were tuned on motion capture.
 constexpr float kFastestTurn = 9;                 // Radians a second.
@@ -27,33 +24,12 @@ constexpr int kBendPasses = 3;
 constexpr float kNeckGive = 1.5F;  // A neck bends more readily than a spine, whose give is 1.
 constexpr float kChestTrackerHold = 0.9F;  // The share of the chest's give that a tracker takes.
 constexpr float kMostStretch = 0.04F;      // In eye heights; a hips tracker further off is not met.
-constexpr float kLeanShare = 0.7F;         // Of a hand's strain that the trunk takes up.
-constexpr float kLeanReach = 0.07F;        // In eye heights; a hand further out is not leant for.
-constexpr float kLeanDamping = 0.05F;      // In eye heights, for a reach along the trunk's levers.
 constexpr float kThighRadius = 0.1F;       // In leg lengths: what a seated pelvis rests on.
 // Beside the trunk's unit direction, these settle which way upright hips swing.
 constexpr float kSwingBackBias = 0.05F;
 constexpr float kSwingMemory = 0.5F;
 constexpr float kSwingSeconds = 0.03F;  // A time constant.
 constexpr float kFastestSwing = 2.5F;   // Radians a second.
-
-Bone Above(Bone bone) { return static_cast<Bone>(static_cast<int>(bone) + 1); }
-Bone Below(Bone bone) { return static_cast<Bone>(static_cast<int>(bone) - 1); }
-
-// Works out the joints' places from the head's, after giving absent bones their parents' turns.
-void HangFromHead(const Proportions& proportions, BodyPose& body) {
-  for (const Bone bone : {Bone::kSpine, Bone::kChest, Bone::kUpperChest, Bone::kNeck}) {
-    if (!proportions.present[bone]) body.turn[bone] = body.turn[Below(bone)];
-  }
-  for (const Bone bone : kTrunk) {
-    body.position[bone] =
-        body.position[Above(bone)] - body.turn[bone] * proportions.offset[Above(bone)];
-  }
-  for (const Bone shoulder : {Bone::kShoulderL, Bone::kShoulderR}) {
-    body.position[shoulder] = body.position[Bone::kUpperChest] +
-                              body.turn[Bone::kUpperChest] * proportions.offset[shoulder];
-  }
-}
 
 // `turn`, brought within a range of `other`.
 Quat WithinRange(const Quat& turn, const Quat& other, float max_half_sine) {
@@ -137,49 +113,14 @@ void FollowHipsTracker(const Targets& targets, const Proportions& proportions, B
     Bend(goal - body.position[Bone::kHips], give, proportions, body);
 }
 
-// Turns neck and chest a little toward hands that are just out of reach. It leaves positions stale.
-void LeanIntoReach(const Targets& targets, const Proportions& proportions, BodyPose& body) {
-  const Vec3 neck_lever = body.position[Bone::kNeck] - body.position[Bone::kHead];
-  const float damping = Square(kLeanDamping * proportions.eye_height);
-  Vec3 neck_turn{0};
-  Vec3 chest_turn{0};
-  for (const Side side : kSides) {
-    const Target& hand = targets.hands[side];
-    if (!hand.present()) continue;
-    const Vec3 shoulder =
-        body.position[OnSide(Bone::kShoulderL, side)] +
-        body.turn[Bone::kUpperChest] * proportions.offset[OnSide(Bone::kUpperArmL, side)];
-    const Vec3 reach = hand.pose().position - shoulder;
-    const float distance = Length(reach);
-    const float strain = ReachStrain(distance * targets.reach_scale, proportions.arms[side]);
-    if (strain <= 0) continue;
-    const Vec3 direction = reach * (1 / distance);
-    const Vec3 by_neck = glm::cross(neck_lever, direction);
-    const Vec3 by_chest = glm::cross(shoulder - body.position[Bone::kNeck], direction);
-    const float share = kLeanShare * hand.weight() *
-                        UnlessFar(strain, kLeanReach * proportions.eye_height) /
-                        (glm::dot(by_neck, by_neck) + glm::dot(by_chest, by_chest) + damping);
-    neck_turn += by_neck * share;
-    chest_turn += by_chest * share;
-  }
-  if (chest_turn == Vec3(0)) return;
-  chest_turn *= 1 - targets.tracker(Tracker::kChest).weight();
-  body.turn[Bone::kNeck] = SmallTurn(neck_turn) * body.turn[Bone::kNeck];
-  Bone bone = Bone::kSpine;
-  for (const float share : proportions.spine_share) {
-    if (share > 0) body.turn[bone] = SmallTurn(chest_turn * share) * body.turn[bone];
-    bone = Above(bone);
-  }
-}
-
 }  // namespace
 
-void Trunk::Solve(const Targets& targets, const Proposal& proposal, const Proportions& proportions,
-                  BodyPose& body) {
+void Trunk::Solve(const Targets& targets, const HandClaims& hands, const Proposal& proposal,
+                  const Proportions& proportions, BodyPose& body) {
   ChooseTurns(targets, proposal, proportions, body);
   body.position[Bone::kHead] = targets.eyes * -proportions.eyes_from_head;
   HangFromHead(proportions, body);
-  LeanIntoReach(targets, proportions, body);
+  LeanIntoReach(targets, hands, proportions, body);
   LimitSpeed(targets, body);
   HangFromHead(proportions, body);
   if (targets.tracker(Tracker::kHips).present()) FollowHipsTracker(targets, proportions, body);
@@ -236,10 +177,6 @@ void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& propo
   const Quat swing = Swing(trunk, UnitOr(trunk + swung_out_, trunk));
   for (const Bone bone : kTrunk) body.turn[bone] = swing * body.turn[bone];
   HangFromHead(proportions, body);
-}
-
-void ShiftHips(const Vec3& shift, const Proportions& proportions, BodyPose& body) {
-  Bend(shift, {kNeckGive, 1, 1, 1, 1}, proportions, body);
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 #ifndef SINEW_SOLVER_STAGES_BODY_TRUNK_H_
 #define SINEW_SOLVER_STAGES_BODY_TRUNK_H_
 
+#include "solver/frame/hand_claim.h"
 #include "solver/frame/proposal.h"
 #include "solver/frame/targets.h"
 #include "solver/math/inertia.h"
@@ -12,8 +13,8 @@ namespace sinew {
 // reach, the ground and the joints' ranges allow. Writes hips to head, and the shoulders' places.
 class Trunk {
  public:
-  void Solve(const Targets& targets, const Proposal& proposal, const Proportions& proportions,
-             BodyPose& body);
+  void Solve(const Targets& targets, const HandClaims& hands, const Proposal& proposal,
+             const Proportions& proportions, BodyPose& body);
   void Apply(const Carry& carry);
 
  private:
@@ -25,9 +26,6 @@ class Trunk {
   Vec3 swung_out_{0};  // Added to the unit vector from head to hips.
   bool started_ = false;
 };
-
-// Moves the hips by about `shift` by bending the trunk, with the head still.
-void ShiftHips(const Vec3& shift, const Proportions& proportions, BodyPose& body);
 
 }  // namespace sinew
 

@@ -180,12 +180,12 @@ void BodySpace::CarryTargets(const Carry& carry) {
   for (Target& tracker : targets_.trackers) tracker.Apply(carry);
 }
 
-void BodySpace::Feed(Target& target, const std::optional<Transform>& pose, HandSource source,
+void BodySpace::Feed(Target& target, const std::optional<Transform>& pose, std::uint8_t source,
                      const Vec3& drift) const {
   if (!started_) {
-    target.Start(pose, static_cast<std::uint8_t>(source));
+    target.Start(pose, source);
   } else if (pose || target.present()) {
-    target.Update(pose, static_cast<std::uint8_t>(source), drift, targets_.seconds);
+    target.Update(pose, source, drift, targets_.seconds);
   }
 }
 
@@ -194,7 +194,7 @@ Vec3 BodySpace::FollowHead(const Frame& frame, const Proportions& proportions) {
   const auto& head = frame.sources.head;
   if (!started_) targets_.eyes = {proportions.eyes, kNoRotation};
   const Transform before = targets_.eyes;
-  Feed(head_, head ? std::optional(ToBody(*head)) : std::nullopt, HandSource::kNone, Vec3(0));
+  Feed(head_, head ? std::optional(ToBody(*head)) : std::nullopt, 0, Vec3(0));
   head_seen_ = head_seen_ || head;
   targets_.head_lost = !head;
 
@@ -222,7 +222,8 @@ void BodySpace::FollowHands(const Frame& frame, const Vec3& drift) {
       hand = ToBody(*wrist);
     }
     if (hand) hand->orientation = hand->orientation * WristFromHand(side);
-    Feed(targets_.hands[side], hand, source, drift);
+    const int fit = source == HandSource::kPin ? 0 : frame.sources.hand_fits[side];
+    Feed(targets_.hands[side], hand, static_cast<int>(source) + 16 * fit, drift);
     targets_.hand_sources[side] = source;
   }
 }
@@ -234,7 +235,7 @@ void BodySpace::FollowTrackers(const Frame& frame, const AvatarConfig& config, c
     std::optional<Transform> joint = WornAt(i, frame.sources, config.calibration);
     if (joint) joint = ToBody(*joint);
     if (config.settings.seated && !above_waist) joint.reset();
-    Feed(targets_.trackers[i], joint, HandSource::kNone, above_waist ? drift : Level(drift));
+    Feed(targets_.trackers[i], joint, 0, above_waist ? drift : Level(drift));
   }
 }
 

@@ -48,7 +48,7 @@ class BodySpace {
   Transform ToBody(const Transform& tracked) const;
   std::optional<Transform> Jump(const Frame& frame, const Proportions& proportions) const;
   void CarryTargets(const Carry& carry);
-  void Feed(Target& target, const std::optional<Transform>& pose, HandSource source,
+  void Feed(Target& target, const std::optional<Transform>& pose, std::uint8_t source,
             const Vec3& drift) const;
   Vec3 FollowHead(const Frame& frame, const Proportions& proportions);
   void FollowHands(const Frame& frame, const Vec3& drift);

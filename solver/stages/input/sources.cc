@@ -29,6 +29,22 @@ std::optional<Transform> IfTracked(const std::optional<TrackedPose>& device,
   return joints ? Sanitise((*joints)[joint]) : std::nullopt;
 }
 
+// A controller is what its wearer feels, so with an item it comes before the runtime's hand joints.
+HandSource ChooseHoldingWrist(const HandTracking& hand, const HandSettings& settings,
+                              const ControllerHold& hold, std::optional<Transform>& wrist) {
+  const auto grip = IfValid(hand.grip);
+  const auto aim = IfValid(hand.aim);
+  if (settings.disabled || !(grip || aim)) return HandSource::kNone;
+  const bool by_aim = aim && (!grip || settings.controller_pose == ControllerPose::kAim);
+  Transform controller = by_aim ? *aim * kAimFromGrip : *grip;
+  if (hold.aims) {
+    controller.orientation =
+        aim ? aim->orientation : grip->orientation * glm::conjugate(kAimFromGrip.orientation);
+  }
+  wrist = controller * hold.controller_from_wrist;
+  return by_aim ? HandSource::kAim : HandSource::kGrip;
+}
+
 HandSource ChooseWrist(const HandTracking& hand, const HandSettings& settings, Side side,
                        std::optional<Transform>& wrist) {
   if (settings.disabled) return HandSource::kNone;
@@ -52,12 +68,19 @@ HandSource ChooseWrist(const HandTracking& hand, const HandSettings& settings, S
 
 }  // namespace
 
-Sources ChooseSources(const TrackingFrame& frame, const std::array<HandSettings, 2>& settings) {
+Sources ChooseSources(const TrackingFrame& frame, const std::array<HandSettings, 2>& settings,
+                      const ControllerHolds& holds) {
   Sources sources;
   sources.head = IfValid(frame.head);
   for (const Side side : kSides) {
-    sources.hand_sources[side] =
-        ChooseWrist(frame.hands[side], settings[side], side, sources.wrists[side]);
+    const HandTracking& hand = frame.hands[side];
+    HandSource& source = sources.hand_sources[side];
+    if (const auto& hold = holds[side]) {
+      source = ChooseHoldingWrist(hand, settings[side], *hold, sources.wrists[side]);
+      if (source != HandSource::kNone) sources.hand_fits[side] = hold->aims ? 2 : 1;
+    }
+    if (source == HandSource::kNone)
+      source = ChooseWrist(hand, settings[side], side, sources.wrists[side]);
   }
   for (int i = 0; i < kTrackerCount; ++i) sources.trackers[i] = IfValid(frame.trackers[i]);
   return sources;

@@ -13,15 +13,25 @@
 
 namespace sinew {
 
+// How a hand that holds an item lies on its controller, so that the item does too.
+struct ControllerHold {
+  Transform controller_from_wrist;
+  bool aims = false;  // The controller's frame has the aim pose's axes, at the grip pose's place.
+};
+using ControllerHolds = std::array<std::optional<ControllerHold>, 2>;
+
 // In the tracking space, finite, with unit orientations.
 struct Sources {
   std::optional<Transform> head;
   std::array<std::optional<Transform>, 2> wrists;  // With OpenXR's wrist axes.
   std::array<HandSource, 2> hand_sources{};
+  // Changes with the way that a wrist is derived from its source, as when an item is taken.
+  std::array<std::uint8_t, 2> hand_fits{};
   std::array<std::optional<Transform>, kTrackerCount> trackers;  // By the field reported in.
 };
 
-Sources ChooseSources(const TrackingFrame& frame, const std::array<HandSettings, 2>& settings);
+Sources ChooseSources(const TrackingFrame& frame, const std::array<HandSettings, 2>& settings,
+                      const ControllerHolds& holds = {});
 
 }  // namespace sinew
 
