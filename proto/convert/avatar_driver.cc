@@ -25,11 +25,34 @@ absl::Status AvatarDriver::Configure(const v1::Avatar& avatar) {
 FrameFault AvatarDriver::Solve(const v1::TrackingFrame& frame) {
   TrackingFrame tracking;
   if (!FromProto(frame, tracking)) return FrameFault::kBadGameState;
-  const FrameFault fault = solver_.Solve(tracking, pose_);
+  if (order_.IsStray(tracking.time_ns)) return FrameFault::kTimeRunsBackwards;
+  FrameFault fault = solver_.Solve(tracking, pose_);
+  // The clock has gone back, or untracked frames have run past it.
+  if (fault == FrameFault::kTimeRunsBackwards) {
+    solver_.StartEpoch();
+    fault = solver_.Solve(tracking, pose_);
+  }
   if (fault != FrameFault::kNone) return fault;
+  order_.Accept(tracking.time_ns);
   tracking_ = tracking;
   frame_expressions_ = frame.game().expressions();
   return fault;
+}
+
+FrameFault AvatarDriver::SolveUntracked(std::int64_t time_ns) {
+  TrackingFrame tracking{.time_ns = time_ns};
+  tracking.recentre_count = tracking_.recentre_count;
+  tracking.game.origin = tracking_.game.origin;
+  const FrameFault fault = solver_.Solve(tracking, pose_);
+  if (fault != FrameFault::kNone) return fault;
+  tracking_ = tracking;
+  frame_expressions_.Clear();
+  return fault;
+}
+
+void AvatarDriver::StartEpoch() {
+  solver_.StartEpoch();
+  order_ = {};
 }
 
 void AvatarDriver::Rest() { solver_.RestPose(pose_); }

@@ -2,6 +2,7 @@
 
 #include <absl/strings/escaping.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/status_macros.h"
@@ -46,6 +47,15 @@ EquippedItem ReadEquipped(const v1::EquippedItem& message) {
   return held;
 }
 
+absl::Status DefineAsShipped(Item& item) {
+  const auto shipped = std::ranges::find(ShippedItems(), item.name, &Item::name);
+  if (shipped == ShippedItems().end()) {
+    return absl::NotFoundError(UnknownName("shipped item", item.name).message());
+  }
+  item = *shipped;
+  return absl::OkStatus();
+}
+
 void WriteEquipped(const EquippedItem& held, v1::EquippedItem& message) {
   message.set_slot(held.slot);
   ToProto(held.item, *message.mutable_item());
@@ -84,7 +94,8 @@ absl::StatusOr<BodyCapsule> FromProto(const v1::BodyCapsule& message) {
 absl::StatusOr<Equipment> FromProto(const v1::Equipment& message) {
   Equipment equipment;
   for (const v1::EquippedItem& held : message.items()) {
-    equipment.items.push_back(ReadEquipped(held));
+    Item& item = equipment.items.emplace_back(ReadEquipped(held)).item;
+    if (NeedsDefinition(held.item())) RETURN_IF_FAILED(DefineAsShipped(item));
   }
   for (const v1::Socket& socket : message.sockets()) {
     const std::optional<Bone> bone = BoneFromName(socket.bone());
@@ -118,6 +129,7 @@ void ToProto(const Item& item, v1::Item& message) {
   }
   for (const Capsule& capsule : item.capsules) ToProto(capsule, *message.add_capsules());
   message.set_disable_avoidance(item.disable_avoidance);
+  message.set_empty(NeedsDefinition(message));
 }
 
 void ToProto(const Equipment& equipment, v1::Equipment& message) {
@@ -138,10 +150,13 @@ void ToProto(const Socket& socket, v1::Socket& message) {
   ToProto(socket.bone_from_socket, *message.mutable_bone_from_socket());
 }
 
+bool NeedsDefinition(const v1::Item& item) {
+  return !item.empty() && item.slots().empty() && item.grips().empty() && item.points().empty() &&
+         item.capsules().empty() && !item.disable_avoidance();
+}
+
 bool NeedsDefinition(const v1::EquipRequest& request) {
-  const v1::Item& item = request.equipment().item();
-  return request.from_slot().empty() && item.slots().empty() && item.grips().empty() &&
-         item.points().empty() && item.capsules().empty() && !item.disable_avoidance();
+  return request.from_slot().empty() && NeedsDefinition(request.equipment().item());
 }
 
 absl::Status Apply(const v1::EquipRequest& request, v1::Equipment& equipment) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sinew/avatar_config.h"
 #include "sinew/convert_geometry.h"
 
 namespace sinew {
@@ -166,6 +167,17 @@ bool FromProto(const v1::TrackingFrame& message, TrackingFrame& frame) {
   const bool sound = FromProto(message.game(), frame.game);
   frame.game.origin = ReadIf(message.has_origin(), message.origin());
   return sound;
+}
+
+bool IsSound(const v1::TrackingFrame& message) {
+  TrackingFrame frame;
+  if (!FromProto(message, frame) || message.has_head() != frame.head.has_value()) return false;
+  AvatarConfig config;
+  config.game = frame.game;
+  if (!Validate(config).ok()) return false;
+  // The solver holds a device's pose to the same bounds as an origin.
+  if (frame.head) config.game.origin = frame.head->pose;
+  return Validate(config).ok();
 }
 
 void ToProto(const TrackingFrame& frame, v1::TrackingFrame& message) {

@@ -4,8 +4,6 @@
 #include <utility>
 
 #include "base/clock.h"
-#include "server/common/messages.h"
-#include "sinew/convert_geometry.h"
 
 namespace sinew::server {
 
@@ -26,29 +24,18 @@ bool MotionSource::Change(AvatarChange change) {
 }
 
 const char* MotionSource::Follow(const v1::TrackingFrame& frame) {
-  if (publisher_time_ns_ && frame.time_ns() < *publisher_time_ns_) {
-    return Describe(FrameFault::kTimeRunsBackwards);
-  }
-  // After a pause, the frames made here may have run past the publisher's time.
-  if (!is_tracked_ && has_solved_ && frame.time_ns() < driver_->pose().time_ns) {
-    driver_->solver().StartEpoch();
-  }
   const std::uint64_t layout_before = layout_version_;
   ApplyChange();
   if (const FrameFault fault = driver_->Solve(frame); fault != FrameFault::kNone) {
     if (layout_version_ != layout_before) Advance(0);
     return Describe(fault);
   }
-  publisher_time_ns_ = frame.time_ns();
   is_tracked_ = has_solved_ = true;
   ShowPerformance(frame.time_ns());
   return nullptr;
 }
 
-void MotionSource::StartEpoch() {
-  driver_->solver().StartEpoch();
-  publisher_time_ns_.reset();
-}
+void MotionSource::StartEpoch() { driver_->StartEpoch(); }
 
 void MotionSource::LoseTracking() { owes_frame_ |= std::exchange(is_tracked_, false); }
 
@@ -71,14 +58,7 @@ void MotionSource::Advance(std::int64_t step_ns) {
   const std::int64_t time_ns =
       std::min(driver_->pose().time_ns, std::numeric_limits<std::int64_t>::max() - step_ns) +
       step_ns;
-  if (has_solved_) {
-    const TrackingFrame& last = driver_->tracking();
-    Scratch<v1::TrackingFrame> frame;
-    frame->set_time_ns(time_ns);
-    frame->set_recentre_count(last.recentre_count);
-    if (last.game.origin) ToProto(*last.game.origin, *frame->mutable_origin());
-    has_solved_ = driver_->Solve(*frame) == FrameFault::kNone;
-  }
+  has_solved_ = has_solved_ && driver_->SolveUntracked(time_ns) == FrameFault::kNone;
   if (!has_solved_) driver_->Rest();
   ShowPerformance(time_ns);
 }

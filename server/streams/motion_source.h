@@ -62,7 +62,6 @@ class MotionSource {
   std::optional<AvatarChange> waiting_change_;
   std::optional<Performance> performance_;
   std::uint64_t layout_version_ = 0;
-  std::optional<std::int64_t> publisher_time_ns_;  // Of this epoch's last frame.
   bool is_tracked_ = false;
   bool has_solved_ = false;
   bool owes_frame_ = false;  // Subscribers have yet to hear that tracking stopped.

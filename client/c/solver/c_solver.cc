@@ -82,7 +82,7 @@ int32_t sinew_solver_solve(sinew_solver* solver, const sinew_tracking* tracking,
 
 int32_t sinew_solver_restart(sinew_solver* solver, sinew_error* error) {
   return Guarded({solver}, error, [&] {
-    solver->driver.solver().StartEpoch();
+    solver->driver.StartEpoch();
     return absl::OkStatus();
   });
 }

@@ -54,7 +54,8 @@ class Client {
   absl::StatusOr<v1::Avatar> CreateAvatar(std::string_view avatar, std::string_view rig,
                                           v1::Avatar state = {}) const;
   // Gives this room an avatar's whole state, from any room or daemon, with its rig if this client
-  // holds it. Returns the state that won: that of the higher revision.
+  // holds it, and even if it was deleted here. Returns the state that won: that of the higher
+  // revision.
   absl::StatusOr<v1::Avatar> DeclareAvatar(v1::Avatar state) const;
   // Sets `fields`, such as "settings.scale", to their values in `state`; with none, all that it
   // has.
@@ -72,7 +73,8 @@ class Client {
                           float duration_seconds = 0) const;
 
   // The last known state of an avatar that this client created, changed or publishes. Streams
-  // declare it when they reconnect, so that a daemon which lacks it carries on.
+  // declare it when they reconnect, so that a daemon which lacks it carries on, unless it was
+  // deleted there.
   std::optional<v1::Avatar> KeptAvatar(std::string_view avatar) const;
   // Whether it can also give such a daemon this rig: it registered it, or a publisher fetched it.
   bool KeepsRig(std::string_view rig) const;

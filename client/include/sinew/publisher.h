@@ -35,10 +35,11 @@ struct PublisherState {
 // A stream of tracking for any number of avatars of one room. Any thread may use it.
 class Publisher {
  public:
-  // Drops what is unsent, and ends the stream at once.
+  // Drops what is unsent, and ends the stream, waiting at most 0.2 s for the daemon to hear of it.
   virtual ~Publisher() = default;
 
-  // These never block. Frames given together travel together. An avatar is an id or a name.
+  // These never block. Frames given together travel together. An avatar is an id or a name. An
+  // entry with only an overlay is sent again after a reconnection.
   virtual void Send(std::string_view avatar, const v1::TrackingFrame& frame) = 0;
   virtual void Send(v1::PublishTrackingRequest batch) = 0;
 

@@ -18,7 +18,8 @@ namespace sinew {
 using PoseHandler = std::function<void(const v1::PoseBatch& batch)>;
 
 struct SubscriptionOptions {
-  // Outlast a daemon that is late or restarts, and an avatar that does not exist yet.
+  // Outlast a daemon that is late or restarts, and an avatar that does not exist yet. One that it
+  // has seen, and that a new daemon lacks, is awaited for the client's timeout.
   bool reconnect = true;
   // Batches that may wait for the handler, besides those that the round trip holds. More lose
   // fewer poses to a pause, and are older after it.

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "sinew/frame_order.h"
 #include "sinew/posing.h"
 #include "sinew/solver.h"
 #include "sinew/v1/pose.pb.h"
@@ -25,8 +26,15 @@ class AvatarDriver {
   // Takes settings, calibration, equipment, origin and game state. A refusal changes nothing.
   absl::Status Configure(const v1::Avatar& avatar);
 
-  // After a fault, the pose is as it was.
+  // After a fault, the pose is as it was. A stray frame whose time runs backwards is a fault; a
+  // clock that has gone back starts a new epoch.
   [[nodiscard]] FrameFault Solve(const v1::TrackingFrame& frame);
+
+  // Solves a frame in which nothing is tracked. Later frames need not follow its time.
+  [[nodiscard]] FrameFault SolveUntracked(std::int64_t time_ns);
+
+  // Forgets the motion so far, and lets times start anywhere.
+  void StartEpoch();
 
   // Shows the avatar standing at its origin, for while it has had no frame.
   void Rest();
@@ -51,6 +59,7 @@ class AvatarDriver {
   using Expressions = google::protobuf::RepeatedPtrField<v1::Expression>;
 
   Solver solver_;
+  FrameOrder order_;
   TrackingFrame tracking_;
   Pose pose_;
   std::uint32_t cuts_ = 0;

@@ -9,7 +9,8 @@
 namespace sinew {
 
 // An item's name is "items/sword" in a message and "sword" in the solver; reading takes either.
-// These refuse what Validate refuses, and unknown bones and parts.
+// These refuse what Validate refuses, and unknown bones and parts. In equipment, an item that is
+// only a name is the shipped one, or NOT_FOUND.
 absl::StatusOr<Item> FromProto(const v1::Item& message);
 absl::StatusOr<Equipment> FromProto(const v1::Equipment& message);
 absl::StatusOr<BodyCapsule> FromProto(const v1::BodyCapsule& message);  // Checks only the part.
@@ -19,7 +20,8 @@ void ToProto(const Equipment& equipment, v1::Equipment& message);
 void ToProto(const BodyCapsule& capsule, v1::BodyCapsule& message);
 void ToProto(const Socket& socket, v1::Socket& message);
 
-// Whether the request's item is only a name, for which the caller must fill in the definition.
+// Whether the item is only a name, for which the caller must fill in the definition.
+bool NeedsDefinition(const v1::Item& item);
 bool NeedsDefinition(const v1::EquipRequest& request);
 
 // Carry out a request on an avatar's equipment. A refusal changes nothing.

@@ -11,6 +11,9 @@ namespace sinew {
 [[nodiscard]] bool FromProto(const v1::GameState& message, GameState& game);
 [[nodiscard]] bool FromProto(const v1::TrackingFrame& message, TrackingFrame& frame);
 
+// Whether the frame's game state is valid, and so is its head, if it has one.
+bool IsSound(const v1::TrackingFrame& message);
+
 // Writes the devices and the origin, without what is not finite, and no other game state.
 void ToProto(const TrackingFrame& frame, v1::TrackingFrame& message);
 
