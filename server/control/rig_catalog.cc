@@ -60,7 +60,8 @@ absl::StatusOr<Measurement> Measure(const Upload& upload) {
   // A model is far larger than its rig, and the allocator would keep the difference.
   const absl::Cleanup trim = [] { malloc_trim(0); };
   ASSIGN_OR_RETURN(const RigOptions options, RigOptionsFromProto(upload.overrides));
-  const ImportLimits limits{.max_bytes = upload.content.size()};  // The upload has checked that.
+  // The upload has checked the file's size. What is compressed in it needs more room than that.
+  const ImportLimits limits{.max_bytes = std::max(upload.content.size(), ImportLimits().max_bytes)};
   ASSIGN_OR_RETURN(const Model model, upload.is_skeleton ? ReadSkeleton(upload.content, limits)
                                                          : ImportModel(upload.content, limits));
   ASSIGN_OR_RETURN(std::shared_ptr<const Rig> rig, Rig::Create(model, options));
