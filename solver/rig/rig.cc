@@ -102,7 +102,9 @@ std::optional<BoneTier> Rig::TierOf(Bone bone) const {
 }
 
 float Rig::metres_per_unit() const { return measured_->drive.metres_per_unit; }
-float Rig::eye_height() const { return measured_->humanoid.eyes.y; }
+float Rig::eye_height() const {
+  return measured_->humanoid.eyes.y - measured_->humanoid.stance_drop;
+}
 const PerBone<Vec3>& Rig::t_pose() const { return measured_->humanoid.position; }
 std::span<const Transform> Rig::bind_pose() const { return measured_->bind_pose; }
 BindSource Rig::bind_source() const { return measured_->bind_source; }

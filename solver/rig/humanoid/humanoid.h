@@ -33,6 +33,9 @@ struct Humanoid {
   PerBone<Vec3> position{};  // Of each bone's joint.
   PerBone<bool> present{};
   Vec3 eyes{0};  // Midway between the eyes; it moves with the head.
+  // How much lower than in the T-pose the body is when it stands. Only legs that are not a
+  // person's, and stand bent, have any.
+  float stance_drop = 0;
 };
 
 // A posed Humanoid, in the space in which it was solved and at the rig's own size.

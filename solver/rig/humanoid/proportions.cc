@@ -27,9 +27,9 @@ std::array<float, 3> SpineShares(const PerBone<bool>& present) {
 
 Proportions::Proportions(const Humanoid& humanoid)
     : present(humanoid.present),
-      eyes(humanoid.eyes),
+      eyes(humanoid.eyes - kUp * humanoid.stance_drop),
       eyes_from_head(humanoid.eyes - humanoid.position[Bone::kHead]),
-      eye_height(humanoid.eyes.y),
+      eye_height(eyes.y),
       trunk_length(Length(humanoid.position[Bone::kHead] - humanoid.position[Bone::kHips])),
       spine_share(SpineShares(humanoid.present)) {
   for (const Bone bone : kBones) {
