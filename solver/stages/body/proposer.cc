@@ -6,30 +6,6 @@ namespace {
 constexpr float kChangeOverSeconds = 0.5F;  // Between prior and guess, slow enough not to pop.
 constexpr float kStickTakeOver = 3;         // Times as fast, or the feet would be left behind.
 constexpr float kStickWalkSpeed = 0.2F;  // Leg lengths a second, from which the guess has the feet.
-// No arm reaches much past half the eye height, so a hand beyond that says nothing of the body.
-constexpr float kHandInReach = 0.56F;  // In eye heights from the eyes.
-constexpr float kHandOutOfReach = 0.72F;
-
-PriorDevices DevicesOf(const Targets& targets, const Proportions& proportions) {
-  const float floor = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
-  const auto device = [&](const Transform& pose, float weight) {
-    return PriorDevice{
-        {(pose.position - kUp * floor) * (1 / proportions.eye_height), pose.orientation}, weight};
-  };
-  const auto of = [&](const Target& target) { return device(target.pose(), target.weight()); };
-  const auto hand = [&](const Target& target) {
-    const float distance =
-        Length(target.pose().position - targets.eyes.position) / proportions.eye_height;
-    return device(target.pose(), target.weight() * Ramp(distance, kHandOutOfReach, kHandInReach));
-  };
-  return {device(targets.eyes, 1),
-          hand(targets.hands[kLeft]),
-          hand(targets.hands[kRight]),
-          of(targets.tracker(Tracker::kHips)),
-          of(targets.tracker(Tracker::kChest)),
-          of(targets.tracker(Tracker::kLeftFoot)),
-          of(targets.tracker(Tracker::kRightFoot))};
-}
 
 void MixUpperBody(const Proposal& other, float share, Proposal& proposal) {
   proposal.waist = Nlerp(proposal.waist, other.waist, share);

@@ -6,16 +6,10 @@
 #include <array>
 
 #include "solver/math/rotation.h"
+#include "solver/stages/prior/devices.h"
 #include "solver/stages/prior/network.h"
 
 namespace sinew {
-
-struct PriorDevice {
-  Transform pose;  // In standing eye heights over the floor, and turned from the T-pose.
-  float weight = 0;
-};
-// The eyes, both hands, hips, chest and both feet.
-using PriorDevices = std::array<PriorDevice, 7>;
 
 class FeatureExtractor {
  public:
