@@ -30,7 +30,8 @@ Smoothing ReadSmoothing(const v1::Smoothing& message) {
 
 Avoidance ReadAvoidance(const v1::Avoidance& message) {
   Avoidance avoidance{.disabled = message.disabled(),
-                      .lean_tracked_head = message.lean_tracked_head()};
+                      .lean_tracked_head = message.lean_tracked_head(),
+                      .move_tracked_hands = message.move_tracked_hands()};
   if (message.has_margin()) avoidance.margin = message.margin();
   if (message.has_max_head_lean()) avoidance.max_head_lean = message.max_head_lean();
   if (message.has_max_hand_shift()) avoidance.max_hand_shift = message.max_hand_shift();

@@ -42,7 +42,7 @@ struct Avoidance {
   float margin = 0.01F;
   float max_head_lean = 0.2618F;   // Radians.
   bool lean_tracked_head = false;  // Whether the head may lean aside even while it is tracked.
-  float max_hand_shift = 0.25F;    // The furthest that a hand is ever moved from its target.
+  float max_hand_shift = 0.5F;     // The furthest that a hand is ever moved from its target.
   // Treats a tracked hand as one that is not: it is pushed aside, and turned for its item.
   bool move_tracked_hands = false;
 };

@@ -74,7 +74,7 @@ Correction SearchFrom(const Correction& last, const ArmTask& task, const StepLim
   if (const float stuck = Ramp(search.depth(), kNearlyStuck, kStuck); stuck > 0) {
     const float calm = Lerp(1, Approach(task.seconds / kShrinkSeconds), stuck);
     correction.swivel = Lerp(last.swivel, correction.swivel, calm);
-    if (Length(last.shift) > kNearItsLimit * task.max_shift)
+    if (Length(last.shift) > kNearItsLimit * std::min(task.max_shift, task.slack))
       correction.shift = Lerp(last.shift, correction.shift, calm);
     search.Measure(correction);
   }

@@ -8,6 +8,9 @@ namespace sinew {
 namespace {
 
 constexpr float kMostItemTurn = Degrees(60);  // About what a wrist can bend.
+// Metres, and radii of the forearm: a thick sleeve needs room for itself and for the upper arm's.
+constexpr float kLeastSlack = 0.1F;
+constexpr float kSlackPerSleeve = 2.5F;
 
 // The arm with the better claim to its place goes first, and the other keeps clear of it.
 Side FirstArm(const ArmScene& scene) {
@@ -44,6 +47,7 @@ ArmTask TaskFor(Side side, const ArmScene& scene, const TwoHands& two_hands,
                .hand_is_fixed = scene.IsTracked(side) || scene.orders[side].pinned || keeps_aim ||
                                 main_hand == Opposite(side),
                .max_shift = scene.settings.max_hand_shift + resting,
+               .slack = std::max(kLeastSlack, kSlackPerSleeve * scene.equipped.arms[side].lower) + resting,
                .max_turn = scene.settings.max_hand_shift > 0 ? kMostItemTurn : 0,
                .seconds = scene.targets.seconds};
   AddCarried(scene.equipped.capsules[OnSide(BodyPart::kHandL, side)], task.against, task);

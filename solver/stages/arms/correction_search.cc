@@ -15,6 +15,8 @@ constexpr float kSwivelCost = 0.01F;  // Metres of overlap that a radian is wort
 // A swivel is used as it moves a contact from this to that many upper arms a radian.
 constexpr float kUselessSwivel = 0.04F;
 constexpr float kUsefulSwivel = 0.16F;
+// Beside a hand that stays, an elbow would be flung out for a contact that is mostly the hand's.
+constexpr float kFixedHandReluctance = 3;
 constexpr float kWedgedShare = 0.3F;  // An elbow between two contacts leaves the most to the hand.
 constexpr float kSwivelApproach = 0.4F;  // Of the way to the furthest swivel, in a pass.
 // What first order can be trusted for in a pass: radians, radians and upper arms.
@@ -167,8 +169,9 @@ void CorrectionSearch::PushBone(int bone, const Contact& contact) {
   if (depth <= 0) return;
   const bool wedged = by_swivel * last_swivel_push_ < 0;
   if (!wedged) last_swivel_push_ = by_swivel;
-  const float use = (wedged ? kWedgedShare : 1) *
-                    Ramp(std::abs(by_swivel) / limb.upper, kUselessSwivel, kUsefulSwivel);
+  const float leverage =
+      std::abs(by_swivel) / (limb.upper * (task_.hand_is_fixed ? kFixedHandReluctance : 1));
+  const float use = (wedged ? kWedgedShare : 1) * Ramp(leverage, kUselessSwivel, kUsefulSwivel);
   if (use > 0) {
     // Never past the swivel that is furthest out, or a contact that stays would make it shake.
     const float furthest = std::abs(Atan2(sideways, glm::dot(contact.normal, pole_)));
@@ -209,7 +212,14 @@ void CorrectionSearch::ShiftOut(const Vec3& response, float depth) {
 }
 
 void CorrectionSearch::ShiftBy(const Vec3& step) {
-  const Vec3 tried = NoLongerThan(correction_.shift + step, task_.max_shift);
+  Vec3 tried = NoLongerThan(correction_.shift + step, task_.max_shift);
+  if (glm::dot(tried, tried) > Square(task_.slack)) {
+    if (target_depth_ < 0) {
+      const auto& [hand, against] = task_.carried[0];
+      target_depth_ = obstacles_.Find({Placed(goal_.hand, hand), against}).depth;
+    }
+    tried = NoLongerThan(tried, task_.slack + target_depth_);
+  }
   correction_.shift = limits_.from.shift + NoLongerThan(tried - limits_.from.shift, limits_.shift);
 }
 

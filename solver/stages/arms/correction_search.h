@@ -23,6 +23,8 @@ struct ArmTask {
   int carried_count = 0;
   bool hand_is_fixed = false;  // Only the elbow moves, and what is carried is only measured.
   float max_shift = 0;
+  // A hand further than this beyond its target's depth is caught on something, and is let through.
+  float slack = 0;
   float max_turn = 0;  // Of the hand, to keep an item out.
   float seconds = 0;
 };
@@ -89,6 +91,7 @@ class CorrectionSearch {
   float goal_radius_ = 0;
   float lowest_swivel_ = 0;
   float highest_swivel_ = 0;
+  float target_depth_ = -1;  // Negative until it is needed.
 
   Correction correction_;
   Correction measured_;  // The correction that the overlaps are of.

@@ -9,10 +9,10 @@ namespace {
 // The values below were tuned on motion capture worn by skinned avatars.
 // How readily each part gives: the turn, in radians, that is worth leaving a hand kTolerance deep.
 constexpr float kNeckReadiness = 0.06F;
-constexpr float kTrunkReadiness = 0.04F;
+constexpr float kTrunkReadiness = 0.03F;
 constexpr float kKneeReadiness = 0.3F;
 constexpr float kTolerance = 0.005F;  // Metres.
-constexpr float kPinTolerance = 0.0005F;
+constexpr float kTightTolerance = 0.0005F;
 constexpr float kMostNeckTurn = 0.25F;
 constexpr float kMostTrunkTurn = 0.12F;
 constexpr float kPinnedRange = 4;  // Times those, for a hand that the game has pinned.
@@ -51,17 +51,26 @@ class Demands {
 
   void Add(Side side, const HandClaim& claim, const Vec3& elbow, bool knows_limbs) {
     if (claim.weight == 0) return;
-    const float margin = claim.pinned ? scene_.settings.margin : 0;
-    Capsule hand = Placed(claim.hand, scene_.equipped.capsules[OnSide(BodyPart::kHandL, side)]);
-    hand.radius *= claim.pinned ? 1 : kFirmHand;
-    AddProbe(hand, margin, kTrunkSlices, claim);
+    // A tracked hand may press into the body; any other would be pushed out, or reported.
+    const bool presses = scene_.IsTracked(side);
+    const auto add = [&](Capsule capsule, float firmness, PartSet parts) {
+      if (capsule.radius == 0) return;
+      capsule.radius = presses ? capsule.radius * firmness : capsule.radius + scene_.settings.margin;
+      AddContact(capsule, parts, presses ? kTolerance : kTightTolerance, claim.weight);
+    };
+    if (claim.pinned) range_ = kPinnedRange;
+    const PartSet legs = knows_limbs ? LegParts(kLeft) | LegParts(kRight) : 0;
+    const Capsule hand = Placed(claim.hand, scene_.equipped.capsules[OnSide(BodyPart::kHandL, side)]);
+    add(hand, kFirmHand, kTrunkSlices);
+    add(hand, kFirmHand, legs);
+    if (!presses) add(Placed(claim.hand, scene_.equipped.fingertips[side]), 1, kTrunkSlices | legs);
     if (!knows_limbs) return;
     // The elbow has already done what it can, so the forearm demands only what is left.
     const Vec3& wrist = claim.hand.position;
-    const Capsule forearm{wrist, wrist + body_.turn[Bone::kUpperChest] * elbow,
-                          scene_.equipped.arms[side].lower * kFirmForearm};
-    AddProbe(hand, margin, LegParts(kLeft) | LegParts(kRight), claim);
-    AddProbe(forearm, 0, kTrunkSlices | LegParts(kLeft) | LegParts(kRight), claim);
+    const ArmPlace arm{.elbow = wrist + body_.turn[Bone::kUpperChest] * elbow, .hand = claim.hand};
+    Capsule forearm = ArmCapsules(scene_.equipped.arms[side], arm, 0)[1];
+    if (presses) forearm.end = wrist;
+    add(forearm, kFirmForearm, kTrunkSlices | legs);
   }
 
   // The least Room that meets them, by Hildreth's method with compliance.
@@ -95,18 +104,16 @@ class Demands {
   }
 
  private:
-  void AddProbe(Capsule capsule, float margin, PartSet parts, const HandClaim& claim) {
-    if (capsule.radius == 0) return;
-    capsule.radius += margin + kLookAhead;
+  void AddContact(Capsule capsule, PartSet parts, float tolerance, float weight) {
+    capsule.radius += kLookAhead;
     const Overlap overlap = obstacles_.Find({capsule, obstacles_.Solid(parts)});
     if (overlap.depth <= 0) return;
     const Contact contact = obstacles_.ContactOf(capsule, overlap);
     Demand& demand = demands_[count_++];
     demand.gain = contact.part >= BodyPart::kThighL ? LegGain(contact)
                                                     : TrunkGain(contact.point, contact.normal);
-    demand.distance = (overlap.depth - kLookAhead + demand.Effect(last_)) * claim.weight;
-    demand.tolerance = claim.pinned ? kPinTolerance : kTolerance;
-    if (claim.pinned) range_ = kPinnedRange;
+    demand.distance = (overlap.depth - kLookAhead + demand.Effect(last_)) * weight;
+    demand.tolerance = tolerance;
   }
 
   Room TrunkGain(const Vec3& point, const Vec3& normal) const {
@@ -139,7 +146,7 @@ class Demands {
   const BodyPose& body_;
   const Room& last_;
   Obstacles obstacles_;
-  std::array<Demand, 6> demands_;  // Three for each arm.
+  std::array<Demand, 8> demands_;  // Four for each arm.
   std::size_t count_ = 0;
   float range_ = 1;
 };

@@ -4,7 +4,7 @@ namespace sinew {
 namespace {
 
 // The values below were tuned on motion capture.
-constexpr float kMostClavicleTurn = Degrees(35);
+constexpr float kMostClavicleTurn = Degrees(40);
 // How far a clavicle follows its hand, over a range of the hand's place in arm lengths.
 constexpr float kMostLift = Degrees(14);
 constexpr std::array<float, 2> kLiftRange = {-0.1F, 1};
@@ -35,7 +35,9 @@ Vec3 Stretch(const Vec3& clavicle, const Vec3& goal, const Limb& arm) {
   const float damping = kStretchDamping * glm::dot(clavicle, clavicle) + 1e-8F;
   const float given =
       SoftLimit(strain, kFreeStretch * arm.length(), kLongestStretch * arm.length());
-  return effect * (given / (glm::dot(effect, effect) + damping));
+  // Past pointing at the goal, it would lead away again.
+  const float to_goal = Atan2(Length(effect) * distance, glm::dot(clavicle, goal));
+  return NoLongerThan(effect * (given / (glm::dot(effect, effect) + damping)), to_goal);
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 namespace sinew {
 namespace {
 
-constexpr float kLeanShare = 0.7F;     // Of a hand's strain that the trunk takes up.
-constexpr float kLeanReach = 0.07F;    // In eye heights; a hand further out is not leant for.
+// Tuned on motion capture worn by avatars with short arms.
+constexpr float kLeanReach = 0.15F;    // In eye heights; a hand further out is not leant for.
 constexpr float kLeanDamping = 0.05F;  // In eye heights, for a reach along the trunk's levers.
 
 }  // namespace
@@ -29,8 +29,7 @@ void LeanIntoReach(const Targets& targets, const HandClaims& hands, const Propor
     const Vec3 direction = reach * (1 / distance);
     const Vec3 by_neck = glm::cross(neck_lever, direction);
     const Vec3 by_chest = glm::cross(shoulder - body.position[Bone::kNeck], direction);
-    const float share = kLeanShare * hand.weight *
-                        UnlessFar(strain, kLeanReach * proportions.eye_height) /
+    const float share = hand.weight * UnlessFar(strain, kLeanReach * proportions.eye_height) /
                         (glm::dot(by_neck, by_neck) + glm::dot(by_chest, by_chest) + damping);
     neck_turn += by_neck * share;
     chest_turn += by_chest * share;

@@ -133,6 +133,7 @@ TEST(Shape, AnAvatarOverridesACapsule) {
   const Dummy dummy("mannequin");
   AvatarConfig config;
   config.equipment.capsules = {{BodyPart::kBelly, {{0, 1.1F, -0.1F}, {0, 1.1F, -0.1F}, 0.2F}}};
+  config.settings.avoidance.move_tracked_hands = true;
   Wearer wearer = dummy.Wear(config);
   wearer.frame.hands[kRight].wrist = At({0.05F, 1.15F, -0.2F});
   wearer.Play(0.5F);

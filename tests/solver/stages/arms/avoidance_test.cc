@@ -25,11 +25,9 @@ AvatarConfig WithoutAvoidance(AvatarConfig config = {}) {
   return config;
 }
 
-// A puffer coat's sleeve is 26 cm thick, and no 10 cm clear it of the coat. Such an avatar needs
-// max_hand_shift raised with its girth.
-AvatarConfig WithRoomForSleeves(const Dummy& dummy, AvatarConfig config = {}) {
-  float& shift = config.settings.avoidance.max_hand_shift;
-  shift = std::max(shift, 2.7F * dummy.Part(BodyPart::kForearmR).radius - 0.04F);
+// The whole search, which hands get that are not tracked.
+AvatarConfig Searching(AvatarConfig config = {}) {
+  config.settings.avoidance.move_tracked_hands = true;
   return config;
 }
 
@@ -67,13 +65,26 @@ void SolveAfresh(Wearer& wearer, Side side, const TrackedPose& goal) {
   ASSERT_EQ(wearer.solver.Solve(frame, wearer.pose), FrameFault::kNone);
 }
 
+bool AreBonesInMesh(const Wearer& wearer, Side side, const MeshJudge& mesh) {
+  const auto parts = wearer.solver.PosedCapsules(wearer.pose);
+  for (const BodyPart part : {BodyPart::kForearmL, BodyPart::kHandL}) {
+    const Capsule& bone = parts[static_cast<int>(OnSide(part, side))].capsule;
+    for (const float share : {0.0F, 0.5F, 1.0F}) {
+      if (mesh.Depth(Lerp(bone.start, bone.end, share)) > 0) return true;
+    }
+  }
+  return false;
+}
+
+// The promise: on any avatar the bones of forearm and hand end outside the body's mesh. So does
+// their skin, to within 1 cm, unless it is a sleeve over 16 cm thick, which presses into the body.
 TEST_P(AvoidanceOn, ReachableGoalsAreClearOfCapsulesAndMesh) {
 #ifdef __SANITIZE_ADDRESS__
   constexpr int kGoals = 1000;  // Enough to reach the code; the release build measures the rates.
 #else
   constexpr int kGoals = 10000;
 #endif
-  Wearer wearer = dummy().Wear(WithRoomForSleeves(dummy(), ConfigWithPrior(false)));
+  Wearer wearer = dummy().Wear(Searching(ConfigWithPrior(false)));
   Wearer plain = dummy().Wear(WithoutAvoidance(ConfigWithPrior(false)));
   WearTrackers(dummy(), wearer.frame);
   WearTrackers(dummy(), plain.frame);
@@ -82,6 +93,7 @@ TEST_P(AvoidanceOn, ReachableGoalsAreClearOfCapsulesAndMesh) {
   std::mt19937 random(1);
   int blocked = 0;
   int in_capsules = 0;
+  int bones_in_mesh = 0;
   int in_mesh = 0;
   for (int i = 0; i < kGoals; ++i) {
     const Side side = kSides[i % 2];
@@ -92,23 +104,22 @@ TEST_P(AvoidanceOn, ReachableGoalsAreClearOfCapsulesAndMesh) {
       blocked += static_cast<int>(ArmDepth(plain.solver, plain.pose, side) > 0);
     }
     in_capsules += static_cast<int>(ArmDepth(wearer.solver, wearer.pose, side) > 0);
+    bones_in_mesh += static_cast<int>(AreBonesInMesh(wearer, side, mesh));
     in_mesh += static_cast<int>(mesh.ArmDepth(wearer.pose, side) > 0.01F);
   }
-  std::cout << "With max_hand_shift " << wearer.solver.config().settings.avoidance.max_hand_shift
-            << ", of " << kGoals << " goals, the arm is in the capsules at " << in_capsules
-            << ", and 1 cm into the mesh at " << in_mesh << '\n';
+  std::cout << "Of " << kGoals << " goals: in the capsules " << in_capsules
+            << ", bones in the mesh " << bones_in_mesh << ", skin 1 cm into it " << in_mesh << '\n';
   EXPECT_GT(blocked, kGoals / 200) << "at least 5% must need avoidance";
   EXPECT_LE(in_capsules, kGoals / 100);
-  if (in_mesh > kGoals / 100 && GetParam() == "rpm_male_emissive.glb") {
-    GTEST_SKIP() << "a known limit: this model's cuffs and ornaments lie outside its capsules";
-  }
-  EXPECT_LE(in_mesh, kGoals / 100);
+  EXPECT_LE(bones_in_mesh, kGoals / 100);
+  const bool has_thick_sleeves = 2 * dummy().Part(BodyPart::kForearmR).radius > 0.16F;
+  EXPECT_TRUE(has_thick_sleeves || in_mesh <= kGoals / 100) << in_mesh;
 }
 
 TEST_P(AvoidanceOn, GoalsWherePlainIkIsDeepAreClear) {
   // A stick figure has no place that is 10 cm deep.
   const float deep = std::min(0.1F, dummy().Part(BodyPart::kChest).radius);
-  Wearer wearer = dummy().Wear(WithRoomForSleeves(dummy()));
+  Wearer wearer = dummy().Wear(Searching());
   Wearer plain = dummy().Wear(WithoutAvoidance());
   std::mt19937 random(2);
   for (const Side side : kSides) {
@@ -146,7 +157,7 @@ TEST_P(AvoidanceOn, NoArmIsInsideTheBodyInAnyAction) {
 }
 
 TEST_P(AvoidanceOn, ATargetInsideTheChestEndsOnItsSurface) {
-  Wearer wearer = dummy().Wear();
+  Wearer wearer = dummy().Wear(Searching());
   const Vec3 start = wearer.frame.hands[kRight].wrist->pose.position;
   const Vec3 before = MiddleOf(dummy().Part(BodyPart::kChest)) + Vec3(0.05F, 0, -0.3F);
   const Vec3 inside = before + Vec3(0, 0, 0.29F);
@@ -173,7 +184,7 @@ TEST_P(AvoidanceOn, AStickSwungAcrossTheTrunkNeverEnters) {
                    .grips = {{"main", {}, 0.015F, 0.1F}},
                    .capsules = {{{0, -0.05F, 0}, {0, 0.7F, 0}, 0.015F}}};
   for (const bool avoids : {true, false}) {
-    AvatarConfig config = Carrying({{"right_hand", stick}});
+    AvatarConfig config = Searching(Carrying({{"right_hand", stick}}));
     config.settings.avoidance.disabled = !avoids;
     Wearer wearer = dummy().Wear(config);
     const Capsule belly = dummy().Part(BodyPart::kBelly);
@@ -196,7 +207,7 @@ TEST_P(AvoidanceOn, AStickSwungAcrossTheTrunkNeverEnters) {
 }
 
 TEST_P(AvoidanceOn, AHandSlidAcrossTheChestAndBehindTheBackStaysOutAndNeverPops) {
-  Wearer wearer = dummy().Wear();
+  Wearer wearer = dummy().Wear(Searching());
   const Capsule chest = dummy().Part(BodyPart::kChest);
   const Vec3 shoulder = dummy().Joint(Bone::kUpperArmR);
   const float front = chest.start.z - chest.radius;
@@ -228,7 +239,7 @@ TEST_P(AvoidanceOn, AHandSlidAcrossTheChestAndBehindTheBackStaysOutAndNeverPops)
 
 TEST(Avoidance, AHandDraggedRightThroughTheBodyComesOutWithoutAJump) {
   const Dummy dummy("mannequin");
-  Wearer wearer = dummy.Wear();
+  Wearer wearer = dummy.Wear(Searching());
   Vec3 last(0);
   float longest_step = 0;
   wearer.Play(
@@ -271,7 +282,7 @@ TEST(Avoidance, TheElbowSwivelsBeforeTheHandMovesAndDoesNotFlicker) {
 }
 
 TEST(Avoidance, OneArmKeepsClearOfTheOther) {
-  Wearer wearer = Dummy("mannequin").Wear();
+  Wearer wearer = Dummy("mannequin").Wear(Searching());
   wearer.frame.hands[kRight].wrist = At({-0.06F, 1.25F, -0.3F}, AboutY(1));
   wearer.frame.hands[kLeft].wrist = At({0.06F, 1.24F, -0.3F}, AboutY(-1));
   wearer.Play(0.5F);
@@ -285,7 +296,7 @@ TEST(Avoidance, OneArmKeepsClearOfTheOther) {
 }
 
 TEST(Avoidance, TheHandMovesNoFurtherThanAllowedAndTheRestIsReported) {
-  AvatarConfig config = Carrying({{"right_hand", Shipped("sword")}});
+  AvatarConfig config = Searching(Carrying({{"right_hand", Shipped("sword")}}));
   config.settings.avoidance.max_hand_shift = 0;
   Wearer wearer = Dummy("mannequin").Wear(config);
   wearer.frame.hands[kRight].wrist = At({0.3F, 1.2F, -0.22F}, AboutY(Degrees(60)));
@@ -311,7 +322,7 @@ TEST(Avoidance, AShoulderedRifleIsNeverPushedOffAim) {
 TEST(Avoidance, ATrackedHeadLeansOnlyIfAllowedAndEasesBack) {
   const Dummy dummy("mannequin");
   for (const bool allowed : {false, true}) {
-    AvatarConfig config = ConfigWithPrior(false);
+    AvatarConfig config = Searching(ConfigWithPrior(false));
     config.settings.avoidance.lean_tracked_head = allowed;
     Wearer wearer = dummy.Wear(config);
     const Transform low = wearer.frame.hands[kRight].wrist->pose;
@@ -339,7 +350,7 @@ TEST(Avoidance, AnEstimatedLegGivesWayToAHandAndATrackedOneDoesNot) {
     plain.frame.hands[kLeft].wrist = At({-0.4F, 0.9F, -0.1F});
     plain.Play(1);
     const Vec3 knee = plain.Where(Bone::kLowerLegR);
-    Wearer wearer = dummy.Wear(ConfigWithPrior(false));
+    Wearer wearer = dummy.Wear(Searching(ConfigWithPrior(false)));
     wearer.frame = plain.frame;
     if (tracked) wearer.frame.tracker(Tracker::kRightKnee) = At(knee);
     wearer.Play(2, [&](float t) {

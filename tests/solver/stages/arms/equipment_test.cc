@@ -143,9 +143,10 @@ TEST_P(HoldingOn, TheSecondHandStaysOnItsGripAsTheItemMoves) {
        {std::pair("sword", "second"), {"rifle", "fore"}, {"pistol", "support"}}) {
     for (const Side main : kSides) {
       SCOPED_TRACE(std::string(names.first) + " in " + std::string(kStandardSlots[main]));
-      Wearer wearer =
-          dummy().Wear(Carrying({{std::string(kStandardSlots[main]), Shipped(names.first), "",
-                                  SecondHand{names.second}}}));
+      AvatarConfig config = Carrying({{std::string(kStandardSlots[main]), Shipped(names.first), "", SecondHand{names.second}}});
+      // The path takes a rifle's second grip out of reach, so the item must be free to come nearer.
+      config.settings.avoidance.move_tracked_hands = names.first == std::string("rifle");
+      Wearer wearer = dummy().Wear(config);
       const int second = 1 - main;
       wearer.Play(
           1.5F,
