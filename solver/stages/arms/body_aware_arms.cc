@@ -40,16 +40,17 @@ ArmTask TaskFor(Side side, const ArmScene& scene, const TwoHands& two_hands,
   // A hand that only rests has no target to stay near, and goes as far as it must.
   const float resting =
       (1 - scene.targets.hands[side].weight()) * scene.proportions.arms[side].length();
-  ArmTask task{.side = side,
-               .girth = scene.equipped.arms[side],
-               .margin = scene.settings.margin,
-               .against = is_first || main_hand ? body : body | other_arm,
-               .hand_is_fixed = scene.IsTracked(side) || scene.orders[side].pinned || keeps_aim ||
-                                main_hand == Opposite(side),
-               .max_shift = scene.settings.max_hand_shift + resting,
-               .slack = std::max(kLeastSlack, kSlackPerSleeve * scene.equipped.arms[side].lower) + resting,
-               .max_turn = scene.settings.max_hand_shift > 0 ? kMostItemTurn : 0,
-               .seconds = scene.targets.seconds};
+  ArmTask task{
+      .side = side,
+      .girth = scene.equipped.arms[side],
+      .margin = scene.settings.margin,
+      .against = is_first || main_hand ? body : body | other_arm,
+      .hand_is_fixed = scene.IsTracked(side) || scene.orders[side].pinned || keeps_aim ||
+                       main_hand == Opposite(side),
+      .max_shift = scene.settings.max_hand_shift + resting,
+      .slack = std::max(kLeastSlack, kSlackPerSleeve * scene.equipped.arms[side].lower) + resting,
+      .max_turn = scene.settings.max_hand_shift > 0 ? kMostItemTurn : 0,
+      .seconds = scene.targets.seconds};
   AddCarried(scene.equipped.capsules[OnSide(BodyPart::kHandL, side)], task.against, task);
   AddCarried(scene.equipped.fingertips[side], body, task);
   if (!held || keeps_aim) return task;

@@ -16,7 +16,7 @@ constexpr float kSwivelCost = 0.01F;  // Metres of overlap that a radian is wort
 constexpr float kUselessSwivel = 0.04F;
 constexpr float kUsefulSwivel = 0.16F;
 // Beside a hand that stays, an elbow would be flung out for a contact that is mostly the hand's.
-constexpr float kFixedHandReluctance = 3;
+constexpr float kFixedHandReluctance = 5;
 constexpr float kWedgedShare = 0.3F;  // An elbow between two contacts leaves the most to the hand.
 constexpr float kSwivelApproach = 0.4F;  // Of the way to the furthest swivel, in a pass.
 // What first order can be trusted for in a pass: radians, radians and upper arms.

@@ -55,12 +55,14 @@ class Demands {
     const bool presses = scene_.IsTracked(side);
     const auto add = [&](Capsule capsule, float firmness, PartSet parts) {
       if (capsule.radius == 0) return;
-      capsule.radius = presses ? capsule.radius * firmness : capsule.radius + scene_.settings.margin;
+      capsule.radius =
+          presses ? capsule.radius * firmness : capsule.radius + scene_.settings.margin;
       AddContact(capsule, parts, presses ? kTolerance : kTightTolerance, claim.weight);
     };
     if (claim.pinned) range_ = kPinnedRange;
     const PartSet legs = knows_limbs ? LegParts(kLeft) | LegParts(kRight) : 0;
-    const Capsule hand = Placed(claim.hand, scene_.equipped.capsules[OnSide(BodyPart::kHandL, side)]);
+    const Capsule hand =
+        Placed(claim.hand, scene_.equipped.capsules[OnSide(BodyPart::kHandL, side)]);
     add(hand, kFirmHand, kTrunkSlices);
     add(hand, kFirmHand, legs);
     if (!presses) add(Placed(claim.hand, scene_.equipped.fingertips[side]), 1, kTrunkSlices | legs);

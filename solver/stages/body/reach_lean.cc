@@ -7,8 +7,8 @@ namespace sinew {
 namespace {
 
 // Tuned on motion capture worn by avatars with short arms.
-constexpr float kLeanReach = 0.15F;    // In eye heights; a hand further out is not leant for.
-constexpr float kLeanDamping = 0.05F;  // In eye heights, for a reach along the trunk's levers.
+constexpr float kLeanReach = 0.15F;     // In eye heights; a hand further out is not leant for.
+constexpr float kLeanDamping = 0.065F;  // In eye heights, for a reach along the trunk's levers.
 
 }  // namespace
 

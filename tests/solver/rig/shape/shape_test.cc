@@ -135,6 +135,7 @@ TEST(Shape, AnAvatarOverridesACapsule) {
   config.equipment.capsules = {{BodyPart::kBelly, {{0, 1.1F, -0.1F}, {0, 1.1F, -0.1F}, 0.2F}}};
   config.settings.avoidance.move_tracked_hands = true;
   Wearer wearer = dummy.Wear(config);
+  WearTrackers(dummy, wearer.frame);
   wearer.frame.hands[kRight].wrist = At({0.05F, 1.15F, -0.2F});
   wearer.Play(0.5F);
   EXPECT_EQ(wearer.solver.PosedCapsules(wearer.pose)[1].capsule.radius, 0.2F);

@@ -5,6 +5,7 @@
 
 #include "sinew/action.h"
 #include "solver/math/segments.h"
+#include "solver/rig/humanoid/humanoid.h"
 #include "tests/solver/support/figure.h"
 #include "tests/support/status.h"
 
@@ -136,30 +137,40 @@ TEST(Equipment, TiltingAGripMovesOnlyTheItem) {
               Degrees(40), 1e-3F);
 }
 
-TEST_P(HoldingOn, TheSecondHandStaysOnItsGripAsTheItemMoves) {
+void ExpectBothHandsOnTheItem(const Dummy& dummy, const std::string& item, const std::string& grip,
+                              Side main, bool item_may_move) {
+  SCOPED_TRACE(item + " in " + std::string(kStandardSlots[main]));
+  AvatarConfig config =
+      Carrying({{std::string(kStandardSlots[main]), Shipped(item), "", SecondHand{grip}}});
+  config.settings.avoidance.move_tracked_hands = item_may_move;
+  Wearer wearer = dummy.Wear(config);
   const Vec3 before_chest =
-      dummy().Joint(Bone::kUpperChest) + Vec3(0, -0.1F, -0.55F * dummy().arm_length());
-  for (const auto& names :
+      dummy.Joint(Bone::kUpperChest) + Vec3(0, -0.1F, -0.55F * dummy.arm_length());
+  const Side second = Opposite(main);
+  wearer.Play(
+      1.5F,
+      [&](float t) {
+        wearer.frame.hands[main].wrist =
+            At(before_chest + 0.1F * Vec3(std::sin(3 * t), std::cos(4 * t), std::sin(5 * t)),
+               AboutY(0.6F * std::sin(2 * t)) * Handshake(main));
+      },
+      [&] {
+        ExpectSame(SeatOf(wearer, 0, "", kStandardSlots[main]), SocketOf(wearer, main), 1e-3F);
+        // An item that stays on its controller may be out of the other arm's reach.
+        const Vec3 reach = wearer.Where(OnSide(Bone::kHandL, second)) -
+                           wearer.Where(OnSide(Bone::kUpperArmL, second));
+        if (!item_may_move && Length(reach) > 0.995F * dummy.arm_length()) return;
+        ExpectSame(SeatOf(wearer, 0, grip, kStandardSlots[second]), SocketOf(wearer, second),
+                   0.005F);
+      });
+}
+
+TEST_P(HoldingOn, TheSecondHandStaysOnItsGripAsTheItemMoves) {
+  for (const auto& [item, grip] :
        {std::pair("sword", "second"), {"rifle", "fore"}, {"pistol", "support"}}) {
     for (const Side main : kSides) {
-      SCOPED_TRACE(std::string(names.first) + " in " + std::string(kStandardSlots[main]));
-      AvatarConfig config = Carrying({{std::string(kStandardSlots[main]), Shipped(names.first), "", SecondHand{names.second}}});
-      // The path takes a rifle's second grip out of reach, so the item must be free to come nearer.
-      config.settings.avoidance.move_tracked_hands = names.first == std::string("rifle");
-      Wearer wearer = dummy().Wear(config);
-      const int second = 1 - main;
-      wearer.Play(
-          1.5F,
-          [&](float t) {
-            wearer.frame.hands[main].wrist =
-                At(before_chest + 0.1F * Vec3(std::sin(3 * t), std::cos(4 * t), std::sin(5 * t)),
-                   AboutY(0.6F * std::sin(2 * t)) * Handshake(main));
-          },
-          [&] {
-            ExpectSame(SeatOf(wearer, 0, "", kStandardSlots[main]), SocketOf(wearer, main), 1e-3F);
-            ExpectSame(SeatOf(wearer, 0, names.second, kStandardSlots[second]),
-                       SocketOf(wearer, second), 0.005F);
-          });
+      for (const bool item_may_move : {false, true})
+        ExpectBothHandsOnTheItem(dummy(), item, grip, main, item_may_move);
     }
   }
 }

@@ -27,8 +27,8 @@ struct Standing {
     const Capsule& hand = equipped.capsules[BodyPart::kHandR];
     const Quat turn = AboutY(kPi);
     const Transform place{Lerp(belly.start, belly.end, 0.5F) + Vec3(0, 0, depth - belly.radius) -
-                turn * Lerp(hand.start, hand.end, 0.5F),
-            turn};
+                              turn * Lerp(hand.start, hand.end, 0.5F),
+                          turn};
     targets.hands[kRight].Start(place, 1);
     return place;
   }
