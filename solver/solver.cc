@@ -178,6 +178,7 @@ FrameFault Solver::Impl::Solve(const TrackingFrame& frame, AvatarState& state, P
   pose.discontinuities = state.discontinuities;
   for (const Side side : kSides) {
     arms[side].Report(body.position[OnSide(Bone::kHandL, side)], placement.scale, pose.hands[side]);
+    if (arms[side].handle_roll != 0) UnrollItem(*equipped.held[side], arms[side].handle_roll, pose);
   }
   return FrameFault::kNone;
 }

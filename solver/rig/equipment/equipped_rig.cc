@@ -147,6 +147,7 @@ EquippedRig::EquippedRig(const Humanoid& humanoid, const Shape& shape, const Equ
     for (const Side side : kSides) {
       if (entry.slot != kStandardSlots[side]) continue;
       held[side] = HeldOf(side, entry, mounts.back(), sockets[1 - side]);
+      held[side]->index = mounts.size() - 1;
     }
   }
 }

@@ -28,6 +28,7 @@ struct Mount {
 
 // The item in one hand.
 struct Held {
+  std::size_t index = 0;  // Among the equipment's items.
   Mount mount;
   std::vector<Capsule> capsules;  // From the socket.
   bool keeps_aim = false;

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "solver/stages/arms/handle_roll.h"
 #include "solver/stages/arms/shoulders.h"
 
 namespace sinew {
@@ -11,6 +12,7 @@ constexpr float kMostItemTurn = Degrees(60);  // About what a wrist can bend.
 // Metres, and radii of the forearm: a thick sleeve needs room for itself and for the upper arm's.
 constexpr float kLeastSlack = 0.1F;
 constexpr float kSlackPerSleeve = 2.5F;
+constexpr float kRollFreedomSeconds = 0.15F;  // Less than a second hand takes to reach its grip.
 
 // The arm with the better claim to its place goes first, and the other keeps clear of it.
 Side FirstArm(const ArmScene& scene) {
@@ -77,9 +79,16 @@ std::array<ArmOutcome, 2> BodyAwareArms::Solve(const ArmScene& scene, const Prop
   }
   two_hands_.Lead(scene, body, hands);
 
+  std::array<ArmOutcome, 2> outcomes;
   std::array<ArmGoal, 2> goals;
   for (const Side side : kSides) {
     PlaceShoulder(side, hands[side].position, scene, body);
+    const Vec3 unrolled = hands[side].position;
+    ArmOutcome& outcome = outcomes[side];
+    outcome.handle_roll = RollRoundHandle(side, scene, RollFreedom(side, scene), body, hands[side]);
+    outcome.asked = scene.targets.hands[side].pose().position + hands[side].position - unrolled;
+    outcome.source =
+        scene.orders[side].follows_item ? HandSource::kItem : scene.targets.hand_sources[side];
     goals[side] =
         arms_[side].Aim(side, hands[side], scene.targets, proposal, scene.proportions, body);
   }
@@ -93,11 +102,8 @@ std::array<ArmOutcome, 2> BodyAwareArms::Solve(const ArmScene& scene, const Prop
   for (const Side side : kSides)
     arms_[side].Reach(side, goals[side], scene.targets.seconds, scene.proportions, body);
 
-  std::array<ArmOutcome, 2> outcomes;
   for (const Side side : kSides) {
-    outcomes[side] = {
-        scene.orders[side].follows_item ? HandSource::kItem : scene.targets.hand_sources[side],
-        scene.targets.hands[side].pose().position, depths[side]};
+    outcomes[side].penetration = depths[side];
     if (!two_hands_.holds(side)) continue;
     outcomes[side].source = HandSource::kItem;
     outcomes[side].asked = JointOf(body, OnSide(Bone::kHandL, Opposite(side))) *
@@ -109,6 +115,16 @@ std::array<ArmOutcome, 2> BodyAwareArms::Solve(const ArmScene& scene, const Prop
 void BodyAwareArms::PlaceShoulder(Side side, const Vec3& wrist, const ArmScene& scene,
                                   BodyPose& body) const {
   SolveShoulder(side, wrist, clearances_[side].shoulder_push(), scene.proportions, body);
+}
+
+// A hand that is itself tracked does not turn round its handle, nor one that shares its item.
+float BodyAwareArms::RollFreedom(Side side, const ArmScene& scene) {
+  const HandSource source = scene.targets.hand_sources[side];
+  const bool is_free =
+      (source == HandSource::kGrip || source == HandSource::kAim) && !two_hands_.main_hand();
+  const float step = scene.targets.seconds / kRollFreedomSeconds;
+  on_controller_[side] = Clamp(on_controller_[side] + (is_free ? step : -step), 0, 1);
+  return Ramp(on_controller_[side], 0, 1);
 }
 
 void BodyAwareArms::Follow(const ArmScene& scene, BodyPose& body,

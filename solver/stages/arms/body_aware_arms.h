@@ -19,6 +19,7 @@ struct ArmOutcome {
   HandSource source = HandSource::kNone;
   Vec3 asked{0};  // Where the wrist was to go.
   float penetration = 0;
+  float handle_roll = 0;  // As RollRoundHandle returns it.
 };
 
 // The first of the two arms to be solved keeps only its item clear of the other.
@@ -35,12 +36,14 @@ class BodyAwareArms {
 
  private:
   void PlaceShoulder(Side side, const Vec3& wrist, const ArmScene& scene, BodyPose& body) const;
+  float RollFreedom(Side side, const ArmScene& scene);
   void Follow(const ArmScene& scene, BodyPose& body, std::array<ArmGoal, 2>& goals) const;
   std::array<float, 2> Clear(const ArmScene& scene, Obstacles& obstacles, BodyPose& body,
                              std::array<ArmGoal, 2>& goals);
 
   std::array<BuriedHand, 2> buried_hands_;
   TwoHands two_hands_;
+  std::array<float, 2> on_controller_{};  // Eases between 0 and 1.
   std::array<Arm, 2> arms_;
   std::array<ArmClearance, 2> clearances_;
 };

@@ -89,4 +89,11 @@ void WriteItems(const EquippedRig& equipped, const Humanoid& humanoid, const Bod
   }
 }
 
+void UnrollItem(const Held& held, float roll, Pose& pose) {
+  const Transform handle_from_item =
+      Transform{{0, 0, -held.mount.handle_radius}} * held.mount.socket_from_item;
+  Transform& item = pose.items[held.index];
+  item = item * Inverse(handle_from_item) * Transform{Vec3(0), AboutY(-roll)} * handle_from_item;
+}
+
 }  // namespace sinew

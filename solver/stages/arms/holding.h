@@ -31,6 +31,9 @@ Transform PlaceSocket(Bone bone, const Transform& bone_from_socket, const Humano
 void WriteItems(const EquippedRig& equipped, const Humanoid& humanoid, const BodyPose& body,
                 const Placement& placement, Pose& pose);
 
+// Turns a written item back about its handle, by what its hand has rolled round it.
+void UnrollItem(const Held& held, float roll, Pose& pose);
+
 }  // namespace sinew
 
 #endif  // SINEW_SOLVER_STAGES_ARMS_HOLDING_H_

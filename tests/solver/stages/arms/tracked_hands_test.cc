@@ -198,6 +198,22 @@ TEST_P(TrackedOn, ABarrelLiesAlongTheAimRay) {
   }
 }
 
+TEST(TrackedHands, AHandAtFullReachTurnsRoundTheHandleAndTheItemStays) {
+  const Dummy dummy("mannequin");
+  Wearer wearer = dummy.Wear(Carrying({{"right_hand", Shipped("sword")}}));
+  WearTrackers(dummy, wearer.frame);
+  // The blade points up and the fingers ahead, across an arm that is stretched out sideways.
+  const Transform grip{dummy.Joint(Bone::kHandR) + Vec3(0.01F, 0, 0), AboutX(kPi / 2)};
+  wearer.frame.hands[kRight] = {.grip = TrackedPose{grip}};
+  wearer.Play(0.5F);
+  const Transform& sword = wearer.pose.items[0];
+  EXPECT_LT(Length(sword.position - grip.position), 0.01F);
+  EXPECT_LT(AngleBetween(sword.orientation, kNoRotation), Degrees(0.2F));
+  const Transform palm = wearer.solver.PosedSockets(wearer.pose)[kRight];
+  EXPECT_LT(Length(palm * Vec3(0, 0, 0.015F) - sword.position), 1e-4F);
+  EXPECT_GT(AxisZ(palm.orientation).x, -std::cos(Degrees(20)));
+}
+
 TEST(TrackedHands, TakingAnItemEasesTheHandRoundIt) {
   const Dummy dummy("mannequin");
   Wearer wearer = dummy.Wear();

@@ -1,0 +1,16 @@
+#ifndef SINEW_SOLVER_STAGES_ARMS_HANDLE_ROLL_H_
+#define SINEW_SOLVER_STAGES_ARMS_HANDLE_ROLL_H_
+
+#include "solver/frame/arm_scene.h"
+
+namespace sinew {
+
+// A controller says where its item is, and not from which side the hand closes round the handle.
+// So a hand that its arm cannot reach turns about the handle, and leaves the item where it is.
+// Changes `hand`, and returns the angle, about the handle's +Y. The shoulder must be placed.
+float RollRoundHandle(Side side, const ArmScene& scene, float weight, const BodyPose& body,
+                      Transform& hand);
+
+}  // namespace sinew
+
+#endif  // SINEW_SOLVER_STAGES_ARMS_HANDLE_ROLL_H_
