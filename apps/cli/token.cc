@@ -12,6 +12,19 @@
 namespace sinew {
 namespace {
 
+// A room's id may hold a comma, so reading one as a list could grant rooms that were not meant.
+absl::StatusOr<std::string> ReadRoom(std::string room) {
+  const std::string prefix = RoomName("");
+  if (room.starts_with(prefix)) {
+    room.erase(0, prefix.size());
+  } else if (room.find(',') != std::string::npos) {
+    return UsageError("give --room once for each room; for one room with a comma in its name, " +
+                      RoomName(room));
+  }
+  RETURN_IF_FAILED(CheckId("room", room));
+  return room;
+}
+
 class TokenVerb : public Command {
  public:
   void Declare(Flags& flags) override {
@@ -19,7 +32,9 @@ class TokenVerb : public Command {
         .Required()
         .ValueName("FILE");
     flags.Add("--user", &claims_.user, "Who holds the token").Required().ValueName("NAME");
-    flags.Add("--room", &claims_.rooms, "A room to let them into, or * for all (default: default)")
+    flags
+        .Add("--room", &claims_.rooms,
+             "A room to let them into, or * for all; repeatable (default: default)")
         .ValueName("ROOM");
     flags.Add("--scope", &scopes_, "What they may do (default: subscribe and publish)")
         .OneOf({ScopeName(Scope::kSubscribe), ScopeName(Scope::kPublish),
@@ -39,8 +54,8 @@ class TokenVerb : public Command {
     claims_.expiry_s = absl::ToUnixSeconds(absl::Now() + lifetime);
     for (const std::string& scope : scopes_) claims_.scopes.insert(*ScopeFromName(scope));
     RETURN_IF_FAILED(CheckId("user", claims_.user));
-    for (const std::string& room : claims_.rooms) {
-      RETURN_IF_FAILED(CheckId("room", room));
+    for (std::string& room : claims_.rooms) {
+      ASSIGN_OR_RETURN(room, ReadRoom(room));
     }
     ASSIGN_OR_RETURN(const TokenKey key, TokenKey::Read(key_path_));
     const absl::StatusOr<std::string> token = SignToken(claims_, key);

@@ -9,19 +9,23 @@
 #include <openssl/sha.h>
 
 #include <array>
-#include <ctime>
+#include <chrono>
+#include <cmath>
 #include <jwt/jwt.hpp>
 #include <memory>
 
 #include "base/files.h"
 #include "base/status_macros.h"
 #include "base/text.h"
+#include "base/token/key_forms.h"
 
 namespace sinew {
 namespace {
 
 constexpr std::array kScopeNames = {"subscribe", "publish", "download", "administer"};
 constexpr std::size_t kMinSecretBytes = 32;
+// A fresh token must pass though its maker's clock is ahead. An expiry gets no such allowance.
+constexpr double kClockSkewSeconds = 60;
 
 absl::StatusOr<std::string> AlgorithmOfPem(const std::string& path, const std::string& pem) {
   const std::unique_ptr<BIO, decltype(&BIO_free)> source(
@@ -59,21 +63,40 @@ bool IsSignedBy(const TokenKey& key, const std::string& content, const std::stri
   return matches && !error;
 }
 
-absl::StatusOr<Claims> ReadClaims(const std::string& json) try {
+absl::Status CheckHeader(const std::string& json) {
+  const nlohmann::json header = nlohmann::json::parse(json, nullptr, /*allow_exceptions=*/false);
+  if (!header.is_object()) return absl::UnauthenticatedError("the token is not a JWT");
+  if (!header.contains("crit")) return absl::OkStatus();
+  return absl::UnauthenticatedError("the token's crit demands an extension that is unknown here");
+}
+
+bool IsFor(const nlohmann::json& payload, const std::string& audience) {
+  const auto named = payload.find("aud");
+  // A lone string iterates as a list of one.
+  return named == payload.end() ||
+         std::find(named->begin(), named->end(), audience) != named->end();
+}
+
+absl::StatusOr<Claims> ReadClaims(const std::string& json, const std::string& audience) try {
   const nlohmann::json payload = nlohmann::json::parse(json);
-  Claims claims{
-      .user = payload.at("sub").get<std::string>(),
-      .rooms = payload.value("rooms", std::vector<std::string>()),
-      .expiry_s = static_cast<std::int64_t>(std::clamp(payload.at("exp").get<double>(), 0.0, 1e15)),
-      .id = payload.value("jti", "")};
+  const double expiry_s = std::clamp(payload.at("exp").get<double>(), 0.0, 1e15);
+  Claims claims{.user = payload.at("sub").get<std::string>(),
+                .rooms = payload.value("rooms", std::vector<std::string>()),
+                .expiry_s = static_cast<std::int64_t>(std::ceil(expiry_s)),
+                .id = payload.value("jti", "")};
   const std::vector<std::string> words = absl::StrSplit(payload.value("scope", ""), ' ');
   for (const std::string& word : words) {
     if (const std::optional<Scope> scope = ScopeFromName(word)) claims.scopes.insert(*scope);
   }
-  const std::time_t now_s = std::time(nullptr);
+  const double now_s =
+      std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
   if (claims.user.empty()) return absl::UnauthenticatedError("the token names no user");
-  if (claims.expiry_s <= now_s) return absl::UnauthenticatedError("the token has expired");
-  if (payload.value("nbf", 0.0) > static_cast<double>(now_s)) {
+  if (!IsFor(payload, audience)) {
+    return absl::UnauthenticatedError("the token's aud does not name '" + audience +
+                                      "' (sinewd --token-audience)");
+  }
+  if (expiry_s <= now_s) return absl::UnauthenticatedError("the token has expired");
+  if (payload.value("nbf", 0.0) > now_s + kClockSkewSeconds) {
     return absl::UnauthenticatedError("the token is not valid yet");
   }
   return claims;
@@ -103,6 +126,11 @@ absl::StatusOr<TokenKey> TokenKey::Read(const std::string& path) {
     ASSIGN_OR_RETURN(const std::string algorithm, AlgorithmOfPem(path, material));
     return TokenKey{algorithm, material};
   }
+  if (const std::optional<std::string> form = FindForeignKeyForm(bytes)) {
+    return absl::InvalidArgumentError(
+        path + " holds a key as " + *form +
+        ", which is no secret; give it as PEM, which starts with -----BEGIN");
+  }
   if (material.size() < kMinSecretBytes) {
     return absl::InvalidArgumentError(
         path + ": a secret needs at least 32 bytes; `openssl rand -hex 32` makes one");
@@ -127,14 +155,19 @@ absl::StatusOr<std::string> SignToken(const Claims& claims, const TokenKey& key)
       error.what());
 }
 
-absl::StatusOr<Claims> VerifyToken(const std::string& token, std::span<const TokenKey> keys) {
+absl::StatusOr<Claims> VerifyToken(const std::string& token, std::span<const TokenKey> keys,
+                                   const std::string& audience) {
   const std::vector<std::string> parts = absl::StrSplit(token, '.');
+  std::string header;
   std::string payload;
-  if (parts.size() != 3 || !absl::WebSafeBase64Unescape(parts[1], &payload)) {
+  if (parts.size() != 3 || !absl::WebSafeBase64Unescape(parts[0], &header) ||
+      !absl::WebSafeBase64Unescape(parts[1], &payload)) {
     return absl::UnauthenticatedError("the token is not a JWT");
   }
   for (const TokenKey& key : keys) {
-    if (IsSignedBy(key, parts[0] + "." + parts[1], parts[2])) return ReadClaims(payload);
+    if (!IsSignedBy(key, parts[0] + "." + parts[1], parts[2])) continue;
+    RETURN_IF_FAILED(CheckHeader(header));
+    return ReadClaims(payload, audience);
   }
   return absl::UnauthenticatedError("the token is not signed by a key that this daemon trusts");
 }

@@ -34,7 +34,7 @@ struct Claims {
 // A secret of at least 32 bytes (HS256), or an RSA (RS256) or P-256 (ES256) key in PEM: private
 // to sign, public to verify.
 struct TokenKey {
-  // White space round a secret is no part of it.
+  // White space round a secret is no part of it. A key in any other form is refused.
   static absl::StatusOr<TokenKey> Read(const std::string& path);
 
   std::string algorithm;
@@ -43,8 +43,10 @@ struct TokenKey {
 
 absl::StatusOr<std::string> SignToken(const Claims& claims, const TokenKey& key);
 
-// UNAUTHENTICATED unless one of the keys signed it and it is in date. No error quotes the token.
-absl::StatusOr<Claims> VerifyToken(const std::string& token, std::span<const TokenKey> keys);
+// UNAUTHENTICATED unless one of the keys signed it, it is in date, and its `aud`, if it has one,
+// names `audience`. No error quotes the token.
+absl::StatusOr<Claims> VerifyToken(const std::string& token, std::span<const TokenKey> keys,
+                                   const std::string& audience);
 
 }  // namespace sinew
 

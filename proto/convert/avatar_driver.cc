@@ -83,8 +83,13 @@ void AvatarDriver::WriteFrame(const v1::PoseFormat& format, v1::PoseFrame& frame
   if (const auto& gaze = tracking_.game.gaze ? tracking_.game.gaze : standing.gaze) {
     ToProto(*gaze, *frame.mutable_gaze());
   }
-  *frame.mutable_expressions() =
-      frame_expressions_.empty() ? avatar_expressions_ : frame_expressions_;
+  // Field by field, since a whole copy would pass a publisher's unknown fields on to everyone.
+  for (const v1::Expression& given :
+       frame_expressions_.empty() ? avatar_expressions_ : frame_expressions_) {
+    v1::Expression& shown = *frame.add_expressions();
+    shown.set_name(given.name());
+    shown.set_weight(given.weight());
+  }
   if (format.include_tracking()) {
     ToProto(tracking_, *frame.mutable_tracking());
     if (!tracking_.game.origin && standing.origin) {

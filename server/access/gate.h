@@ -7,11 +7,11 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "server/access/caller.h"
+#include "server/access/policy.h"
 #include "server/common/limits.h"
 #include "server/transport/call.h"
 
@@ -30,17 +30,13 @@ struct Rule {
   bool is_endless = false;  // Only the caller would end it, so a shutdown does not wait for it.
 };
 
-struct AccessFiles {
-  std::vector<std::string> keys;  // Without any, everyone is let in.
-  std::string deny_list;
-};
-
 // Lets calls in, and ends those whose right to be in has gone. Any thread may use it.
 class Gate {
  public:
-  Gate(AccessFiles files, const Limits& limits) : files_(std::move(files)), limits_(limits) {}
+  Gate(AccessOptions options, const Limits& limits)
+      : options_(std::move(options)), limits_(limits) {}
 
-  // Reads the files, and ends the calls that they no longer admit. A failure changes nothing.
+  // Reads the policy, and ends the calls that it no longer admits. A failure changes nothing.
   absl::Status Load();
 
   absl::StatusOr<AdmissionPtr> Admit(const std::shared_ptr<Call>& call,
@@ -50,15 +46,9 @@ class Gate {
   void Close();
 
  private:
-  struct Policy {
-    absl::StatusOr<Caller> Identify(const std::string& authorization) const;
-
-    std::vector<TokenKey> keys;
-    std::set<std::string> denied;  // Users and token ids.
-  };
   struct Entry {
     Admission admission;
-    std::string authorization;
+    Credentials credentials;
     bool is_endless = false;
   };
 
@@ -67,7 +57,7 @@ class Gate {
   absl::Status CheckSpace(const Caller& caller) const;  // With the lock held.
   void Leave(std::list<Entry>::iterator entry);
 
-  const AccessFiles files_;
+  const AccessOptions options_;
   const Limits limits_;
   std::mutex mutex_;
   std::shared_ptr<const Policy> policy_;

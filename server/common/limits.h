@@ -15,6 +15,7 @@ struct Limits {
   std::int64_t model_mib = 256;
   std::int64_t rigs = 1000;
   std::int64_t avatars = 4096;
+  std::int64_t connections = 8192;
   std::int64_t streams = 8192;  // Open calls of every kind.
   std::int64_t batch_frames = 1024;
   std::int64_t frame_rate_hz = 1000;  // For each avatar.
@@ -28,6 +29,14 @@ struct Limits {
 };
 
 inline constexpr int kMaxMessageBytes = 4 << 20;
+// A frame with every tracker, hand joint, bone and expression takes about 26 KiB.
+inline constexpr int kMaxFrameBytes = 32 << 10;
+// About what the largest message holds when it is full of real frames.
+inline constexpr int kMaxRequestParts = 400'000;
+// These two ask for no token, and each may hold a whole message. Reflection takes a thread a
+// stream.
+inline constexpr int kMaxHealthCalls = 128;
+inline constexpr int kMaxReflectionThreads = 16;
 inline constexpr int kMaxRecordBytes = 64 << 10;  // Of one avatar's state, or a set of overrides.
 
 // `what` names the limit, and `flag`, if there is one, raises it.

@@ -3,17 +3,18 @@
 
 #include <absl/status/status.h>
 #include <google/protobuf/arena.h>
-#include <google/protobuf/message_lite.h>
+#include <google/protobuf/message.h>
 
 #include <array>
 #include <string_view>
 
 namespace sinew::server {
 
-inline absl::Status Parse(std::string_view bytes, google::protobuf::MessageLite& message) {
-  if (message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return absl::OkStatus();
-  return absl::InvalidArgumentError("the request is not a " + message.GetTypeName());
-}
+// Refuses a request that is past the limits before any of it is built. Unknown fields are dropped,
+// so that none is stored or passed on.
+absl::Status Parse(std::string_view bytes, google::protobuf::Message& message);
+// The same for the messages of every frame, where the search for unknown fields costs too much.
+absl::Status ParseKeepingUnknown(std::string_view bytes, google::protobuf::Message& message);
 
 // A message on the stack: one of a frame's size costs no allocation for its many small parts.
 template <typename Message>

@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "base/status_macros.h"
+#include "server/access/public_calls.h"
 #include "server/common/log.h"
 #include "server/main/options.h"
 #include "server/service/health.h"
 #include "server/service/methods.h"
 #include "server/service/metrics.h"
-#include "server/transport/address.h"
 #include "sinew/v1/service.pb.h"
 
 namespace sinew::server {
@@ -53,7 +53,7 @@ bool AttendToSignals(Gate& gate, std::int64_t wait_ns) {
   gate.EndExpiredCalls();
   if (signal == SIGHUP) {
     if (const absl::Status status = gate.Load(); status.ok()) {
-      LogInfo("reloaded the token keys and the deny list");
+      LogInfo("reloaded the token keys, the deny list and the allowed groups");
     } else {
       LogWarning("kept the earlier keys and deny list: " + std::string(status.message()));
     }
@@ -71,7 +71,7 @@ std::vector<Method> AllMethods(Daemon& daemon, Health& health) {
   AddItemMethods(daemon, methods);
   AddStatusMethod(daemon, methods);
   std::vector<Method> all = methods.Take();
-  for (Method& method : health.Methods()) all.push_back(std::move(method));
+  for (Method& method : BoundPublicCalls(health.Methods())) all.push_back(std::move(method));
   return all;
 }
 
@@ -86,7 +86,6 @@ class Sinewd final : public Command {
     ASSIGN_OR_RETURN(const TransportOptions transport_options, options_.ForTransport());
     Gate gate(options_.access, options_.limits);
     RETURN_IF_FAILED(gate.Load());
-    RETURN_IF_FAILED(ClaimSockets());
     ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(options_.state_dir));
 
     const std::unique_ptr<Transport> transport = Transport::Create(transport_options);
@@ -106,14 +105,6 @@ class Sinewd final : public Command {
   }
 
  private:
-  absl::Status ClaimSockets() {
-    for (const std::string& address : options_.listen) {
-      ASSIGN_OR_RETURN(std::unique_ptr<SocketClaim> claim, SocketClaim::Take(address));
-      if (claim) sockets_.push_back(std::move(claim));
-    }
-    return absl::OkStatus();
-  }
-
   absl::Status Serve(Transport& transport, Daemon& daemon, Health& health) {
     absl::StatusOr<std::unique_ptr<MetricsServer>> metrics = nullptr;
     if (!options_.metrics.empty()) {
@@ -122,9 +113,6 @@ class Sinewd final : public Command {
       LogInfo("metrics on port " + std::to_string((*metrics)->port()));
     }
     ASSIGN_OR_RETURN(const auto addresses, transport.Start(AllMethods(daemon, health)));
-    for (const auto& socket : sockets_) {
-      RETURN_IF_FAILED(socket->SetMode(std::stoi(options_.socket_mode, nullptr, 8)));
-    }
     for (const std::string& address : addresses) LogInfo("listening on " + address);
     sd_notify(0, "READY=1");
 
@@ -146,7 +134,6 @@ class Sinewd final : public Command {
   }
 
   Options options_;
-  std::vector<std::unique_ptr<SocketClaim>> sockets_;
 };
 
 }  // namespace

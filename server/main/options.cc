@@ -1,6 +1,7 @@
 #include "server/main/options.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -32,6 +33,16 @@ void DeclareAccess(Options& options, Flags& flags) {
       .Add("--deny-list", &options.access.deny_list,
            "Users and token ids to refuse, one a line; read again on SIGHUP")
       .ValueName("FILE");
+  flags.Add("--token-audience", &options.access.audience, "What a token's aud, if any, must name")
+      .ValueName("NAME");
+  flags
+      .Add("--allow-user", &options.access.users,
+           "Without tokens, admit this user of the machine over TCP too, or * for anyone; "
+           "repeatable")
+      .ValueName("USER");
+  flags.Add("--allow-group", &options.access.groups, "The same for the members of a group")
+      .ValueName("GROUP")
+      .OrEnvironment("SINEWD_ALLOW_GROUP");
   flags.Add("--allow-insecure", &options.allow_insecure,
             "Listen beyond loopback without both TLS and authentication");
   flags.Add("--socket-mode", &options.socket_mode, "Who may use a Unix socket: user, group or all")
@@ -45,6 +56,7 @@ void DeclareLimits(Limits& limits, Flags& flags) {
   add("--max-model", limits.model_mib, "Limit on a model's size").ValueName("MIB").Between(1, 2048);
   add("--max-rigs", limits.rigs, "Limit on rigs");
   add("--max-avatars", limits.avatars, "Limit on avatars");
+  add("--max-connections", limits.connections, "Limit on open connections");
   add("--max-streams", limits.streams, "Limit on open streams and calls");
   add("--max-batch", limits.batch_frames, "Limit on frames in one batch");
   add("--max-frame-rate", limits.frame_rate_hz, "Limit on an avatar's frames a second");
@@ -66,6 +78,13 @@ std::int64_t DefaultLoops() {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof(cores), &cores) != 0) return 1;
   return std::clamp(CPU_COUNT(&cores) / 2, 1, 8);
+}
+
+// Connections must leave descriptors for the store, the readers of models and the metrics.
+std::int64_t ConnectionsThatFit() {
+  constexpr std::int64_t kReservedFiles = 96;
+  const std::int64_t files = sysconf(_SC_OPEN_MAX);
+  return std::max(files - kReservedFiles, files / 4);
 }
 
 absl::Status CheckExposure(const Options& options) {
@@ -133,13 +152,19 @@ absl::Status Options::Complete() {
   if (!access.deny_list.empty() && access.keys.empty()) {
     return UsageError("--deny-list needs --token-key");
   }
+  // A certificate vouches for its holder, and a peer on another machine is no user of this one.
+  if (allow_insecure || !tls_client_authority.empty()) access.users = {kEveryUser};
   return CheckExposure(*this);
 }
 
 absl::StatusOr<TransportOptions> Options::ForTransport() const {
   TransportOptions transport{
       .addresses = listen,
+      .unix_mode = std::stoi(socket_mode, nullptr, 8),
       .loops = static_cast<int>(loops),
+      .max_connections = static_cast<int>(std::min(limits.connections, ConnectionsThatFit())),
+      // More than the daemon admits, so that a call past its limits is told so.
+      .max_calls = static_cast<int>(limits.streams) + 2 * kMaxHealthCalls,
       .keepalive = std::chrono::milliseconds(static_cast<int>(keepalive_s * 1000))};
   if (tls_key.empty()) return transport;
   TlsKeys& tls = transport.tls.emplace();

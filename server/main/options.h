@@ -34,7 +34,7 @@ struct Options {
   std::string tls_certificate;
   std::string tls_key;
   std::string tls_client_authority;
-  AccessFiles access;
+  AccessOptions access;
   bool allow_insecure = false;
   Limits limits;
 };

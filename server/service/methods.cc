@@ -37,7 +37,7 @@ void Methods::AddStream(const std::string& name, Rule rule, Handle handle) {
                                                    const std::string& authorization) {
     absl::StatusOr<AdmissionPtr> admission = gate.Admit(call, authorization, rule);
     if (admission.ok()) return handle(*std::move(admission));
-    LogInfo("refused " + name + ": " + std::string(admission.status().message()));
+    LogRefusal("refused " + name + ": " + std::string(admission.status().message()));
     call->Finish(admission.status());
     return std::shared_ptr<CallHandler>();
   };

@@ -29,7 +29,7 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
   void OnMessage(std::string_view message) override {
     const std::int64_t arrival_ns = MonotonicNs();
     Scratch<v1::PublishTrackingRequest> request;
-    absl::Status status = Parse(message, *request);
+    absl::Status status = ParseKeepingUnknown(message, *request);
     if (status.ok()) status = Admit(*request);
     if (!status.ok()) {
       admission_->call->Finish(status);

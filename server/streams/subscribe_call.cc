@@ -52,7 +52,7 @@ class SubscribeCall final : public CallHandler {
   absl::Status Handle(std::string_view message) {
     // A WatchPosesRequest is this without the credits.
     v1::SubscribePosesRequest request;
-    RETURN_IF_FAILED(Parse(message, request));
+    RETURN_IF_FAILED(ParseKeepingUnknown(message, request));
     std::optional<CheckedSelection> checked;
     if (request.has_selection() || !room_) {
       ASSIGN_OR_RETURN(CheckedSelection read, CheckedSelection::From(request.selection()));

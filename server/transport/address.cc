@@ -2,35 +2,28 @@
 
 #include <absl/strings/numbers.h>
 #include <arpa/inet.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
+#include <netdb.h>
 #include <sys/un.h>
-#include <unistd.h>
 
-#include <cerrno>
-#include <optional>
+#include <array>
 
 namespace sinew::server {
 namespace {
+
+Endpoint EndpointBy(int (*get_name)(int, sockaddr*, socklen_t*), int socket) {
+  sockaddr_storage storage{};
+  auto* address = reinterpret_cast<sockaddr*>(&storage);
+  socklen_t size = sizeof(storage);
+  return get_name(socket, address, &size) == 0 ? ToEndpoint(*address, size) : Endpoint();
+}
+
+}  // namespace
 
 std::optional<std::string> SocketPath(const std::string& address) {
   if (address.starts_with("unix:///")) return address.substr(7);
   if (address.starts_with("unix:")) return address.substr(5);
   return std::nullopt;
 }
-
-bool Answers(const std::string& path) {
-  sockaddr_un address{.sun_family = AF_UNIX};
-  path.copy(address.sun_path, sizeof(address.sun_path) - 1);
-  const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-  const bool answers =
-      connect(probe, reinterpret_cast<sockaddr*>(&address), sizeof(address)) == 0 ||
-      errno == EAGAIN;
-  close(probe);
-  return answers;
-}
-
-}  // namespace
 
 absl::StatusOr<bool> IsLocalAddress(const std::string& address) {
   if (const std::optional<std::string> path = SocketPath(address)) {
@@ -49,26 +42,27 @@ absl::StatusOr<bool> IsLocalAddress(const std::string& address) {
   return host == "localhost" || host == "[::1]";
 }
 
-absl::StatusOr<std::unique_ptr<SocketClaim>> SocketClaim::Take(const std::string& address) {
-  const std::optional<std::string> path = SocketPath(address);
-  if (!path) return nullptr;
-  const std::string context = "cannot listen on " + address;
-  absl::Status held = absl::UnavailableError(context + ": it is in use by another daemon");
-  auto lock = SocketLock::Take(*path);
-  if (!lock.ok()) return absl::IsAlreadyExists(lock.status()) ? held : lock.status();
-  std::unique_ptr<SocketClaim> claim(new SocketClaim(*path, *std::move(lock)));
-  struct stat status {};
-  if (lstat(path->c_str(), &status) != 0) return claim;
-  if (!S_ISSOCK(status.st_mode)) {
-    return absl::FailedPreconditionError(context + ": a file that is not a socket is there");
+Endpoint ToEndpoint(const sockaddr& address, socklen_t size) {
+  std::array<char, NI_MAXHOST> ip{};
+  std::array<char, NI_MAXSERV> port{};
+  if (address.sa_family == AF_UNIX ||
+      getnameinfo(&address, size, ip.data(), ip.size(), port.data(), port.size(),
+                  NI_NUMERICHOST | NI_NUMERICSERV) != 0) {
+    return {};
   }
-  if (Answers(*path)) return held;
-  return claim;
+  Endpoint endpoint{ip.data(), std::stoi(port.data())};
+  constexpr std::string_view kMapped = "::ffff:";
+  if (endpoint.ip.starts_with(kMapped) && endpoint.ip.find('.') != std::string::npos) {
+    endpoint.ip.erase(0, kMapped.size());
+  }
+  return endpoint;
 }
 
-absl::Status SocketClaim::SetMode(int mode) const {
-  if (chmod(path_.c_str(), static_cast<mode_t>(mode)) == 0) return absl::OkStatus();
-  return absl::ErrnoToStatus(errno, "cannot set the mode of " + path_);
+Endpoint OwnEndpoint(int socket) { return EndpointBy(getsockname, socket); }
+Endpoint PeerEndpoint(int socket) { return EndpointBy(getpeername, socket); }
+
+void SetSocketOption(int socket, int level, int option, int value) {
+  setsockopt(socket, level, option, &value, sizeof(value));
 }
 
 }  // namespace sinew::server

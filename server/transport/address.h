@@ -2,33 +2,27 @@
 #define SINEW_SERVER_TRANSPORT_ADDRESS_H_
 
 #include <absl/status/statusor.h>
+#include <sys/socket.h>
 
-#include <memory>
+#include <optional>
 #include <string>
 
-#include "base/files.h"
+#include "base/local_users.h"
 
 namespace sinew::server {
+
+// The PATH of unix:PATH.
+std::optional<std::string> SocketPath(const std::string& address);
 
 // Whether only this machine can reach the address. Refuses what is not host:port or unix:PATH.
 absl::StatusOr<bool> IsLocalAddress(const std::string& address);
 
-// The right to a Unix socket's path. gRPC would take over a socket that another daemon holds.
-class SocketClaim {
- public:
-  // Null for an address that is no Unix socket: the kernel guards those.
-  static absl::StatusOr<std::unique_ptr<SocketClaim>> Take(const std::string& address);
+// Each is empty for a Unix socket. An IPv4 address that is mapped into IPv6 is given as IPv4.
+Endpoint ToEndpoint(const sockaddr& address, socklen_t size);
+Endpoint OwnEndpoint(int socket);
+Endpoint PeerEndpoint(int socket);
 
-  // Once it is bound.
-  absl::Status SetMode(int mode) const;
-
- private:
-  SocketClaim(std::string path, std::unique_ptr<SocketLock> lock)
-      : path_(std::move(path)), lock_(std::move(lock)) {}
-
-  std::string path_;
-  std::unique_ptr<SocketLock> lock_;
-};
+void SetSocketOption(int socket, int level, int option, int value);
 
 }  // namespace sinew::server
 

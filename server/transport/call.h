@@ -5,12 +5,21 @@
 // serialised messages each way, which is how all four kinds of call look on the wire.
 
 #include <absl/status/status.h>
+#include <sys/types.h>
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace sinew::server {
+
+// The users of this machine behind a call: the one at the other end of its TCP connection, and the
+// one whom a proxy there serves. Either is empty if unknown. A Unix socket adds none, as its mode
+// has already said who may connect.
+using PeerUsers = std::vector<std::optional<uid_t>>;
 
 // One call. Any thread may use it, and after its end everything does nothing.
 class Call {
@@ -21,8 +30,14 @@ class Call {
   virtual void Write(std::string_view message) = 0;
 
   // Ends the call once the last write has gone. No more messages are delivered; the first status
-  // wins.
+  // wins. An error waits only a moment for a peer that does not read.
   virtual void Finish(const absl::Status& status) = 0;
+
+  // The same for all calls of a connection.
+  virtual const std::string& peer() const = 0;
+  virtual PeerUsers FindUsers() const = 0;
+  // Until the call closes, its connection is not cut to make room for another.
+  virtual void KeepConnection() = 0;
 };
 
 // The events of one call, one at a time, on a thread that carries poses: never block.

@@ -1,17 +1,38 @@
 #include "server/transport/grpc_call.h"
 
+#include <grpc/grpc.h>
+
+#include <sstream>
 #include <string>
 #include <utility>
 
-namespace sinew::server {
+#include "base/clock.h"
+#include "base/local_users.h"
 
-void GrpcCall::Serve(GrpcLoop& loop, const Request& request, const Acceptor& accept) {
+namespace sinew::server {
+namespace {
+
+// A proxy names its client's connection here: the client's IP and port, then its own.
+constexpr char kProxiedConnectionHeader[] = "sinew-connection";
+// Long enough for a peer that does read to take the last message before the error.
+constexpr std::int64_t kLastWriteNs = 2 * kSecondNs;
+
+// A message travels as a header, and clients refuse headers past 8 KiB.
+std::string WireMessage(const absl::Status& status) {
+  constexpr std::size_t kMaxStatusBytes = 2000;
+  return std::string(status.message().substr(0, kMaxStatusBytes));
+}
+
+}  // namespace
+
+void GrpcCall::Serve(GrpcLoop& loop, Connections& connections, const Request& request,
+                     const Acceptor& accept) {
   const auto call = std::make_shared<GrpcCall>(loop);
   call->self_ = call;
-  call->started_ = [self = call.get(), request, &accept](bool ok) {
+  call->started_ = [self = call.get(), &connections, request, &accept](bool ok) {
     if (ok) {
-      Serve(self->loop_, request, accept);
-      self->OnStarted(accept);
+      Serve(self->loop_, connections, request, accept);
+      self->OnStarted(connections, accept);
     } else {
       self->operations_ = 1;  // A call that never starts is never closed.
     }
@@ -32,17 +53,47 @@ void GrpcCall::Write(std::string_view message) {
 
 void GrpcCall::Finish(const absl::Status& status) {
   const std::scoped_lock lock(mutex_);
-  if (is_closed_ || status_) return;
-  status_ = status;
-  if (!is_writing_) StartFinish();
+  if (is_closed_) return;
+  if (!status_) {
+    status_ = status;
+    if (!is_writing_) StartFinish();
+  }
+  if (status.ok() || !is_writing_ || std::exchange(is_cancel_due_, true)) return;
+  loop_.At(MonotonicNs() + kLastWriteNs, [weak = weak_from_this(), status] {
+    if (const std::shared_ptr<GrpcCall> call = weak.lock()) call->Cancel(status);
+  });
 }
 
-void GrpcCall::OnStarted(const Acceptor& accept) {
-  if (!IsOpen()) return;
+PeerUsers GrpcCall::FindUsers() const {
+  PeerUsers users;
+  if (!peer_name_.starts_with("unix")) users.push_back(tcp_peer_ ? tcp_peer_->user : std::nullopt);
+  if (!proxied_connection_.empty()) {
+    Endpoint client;
+    Endpoint proxy;
+    std::istringstream(proxied_connection_) >> client.ip >> client.port >> proxy.ip >> proxy.port;
+    users.push_back(FindTcpUser(client, proxy));
+  }
+  return users;
+}
+
+void GrpcCall::KeepConnection() {
+  const std::scoped_lock lock(mutex_);
+  if (is_closed_ || !tcp_peer_ || std::exchange(keeps_connection_, true)) return;
+  ++tcp_peer_->admitted_calls;
+}
+
+std::string GrpcCall::Header(const char* name) const {
   const auto& headers = wire_->context.client_metadata();
-  const auto found = headers.find("authorization");
-  handler_ = accept(
-      self_, found == headers.end() ? "" : std::string(found->second.data(), found->second.size()));
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : std::string(found->second.data(), found->second.size());
+}
+
+void GrpcCall::OnStarted(Connections& connections, const Acceptor& accept) {
+  if (!IsOpen()) return;
+  peer_name_ = wire_->context.peer();
+  tcp_peer_ = connections.FindPeer(peer_name_);
+  proxied_connection_ = Header(kProxiedConnectionHeader);
+  handler_ = accept(self_, Header("authorization"));
   StartRead();
 }
 
@@ -75,6 +126,10 @@ void GrpcCall::OnClosed() {
   {
     const std::scoped_lock lock(mutex_);
     is_closed_ = true;
+    if (keeps_connection_) {
+      tcp_peer_->last_admitted_ns = MonotonicNs();
+      --tcp_peer_->admitted_calls;
+    }
   }
   if (handler_) std::exchange(handler_, nullptr)->OnClosed();
   EndOperation();
@@ -88,12 +143,17 @@ void GrpcCall::StartRead() {
 }
 
 void GrpcCall::StartFinish() {
-  // A message travels as a header, and clients refuse headers past 8 KiB.
-  constexpr std::size_t kMaxStatusBytes = 2000;
   ++operations_;
-  wire_->stream.Finish({static_cast<grpc::StatusCode>(status_->code()),
-                        std::string(status_->message().substr(0, kMaxStatusBytes))},
+  wire_->stream.Finish({static_cast<grpc::StatusCode>(status_->code()), WireMessage(*status_)},
                        &finished_);
+}
+
+void GrpcCall::Cancel(const absl::Status& status) {
+  const std::scoped_lock lock(mutex_);
+  if (is_closed_) return;
+  grpc_call_cancel_with_status(wire_->context.c_call(),
+                               static_cast<grpc_status_code>(status.code()),
+                               WireMessage(status).c_str(), nullptr);
 }
 
 bool GrpcCall::IsOpen() {

@@ -9,25 +9,31 @@
 #include <mutex>
 #include <optional>
 
+#include "server/transport/connections.h"
 #include "server/transport/grpc_loop.h"
 #include "server/transport/transport.h"
 
 namespace sinew::server {
 
 // A call that keeps itself alive while gRPC has operations of it in hand.
-class GrpcCall final : public Call {
+class GrpcCall final : public Call, public std::enable_shared_from_this<GrpcCall> {
  public:
   using Stream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
   // Asks the server for its next call of one method.
   using Request = std::function<void(grpc::ServerContext*, Stream*, Completion*)>;
 
-  // On the loop, serves one method until the server shuts down. `accept` must last that long.
-  static void Serve(GrpcLoop& loop, const Request& request, const Acceptor& accept);
+  // On the loop, serves one method until the server shuts down. `accept` and `connections` must
+  // last that long.
+  static void Serve(GrpcLoop& loop, Connections& connections, const Request& request,
+                    const Acceptor& accept);
 
   explicit GrpcCall(GrpcLoop& loop) : loop_(loop) { loop_.CountCalls(1); }
 
   void Write(std::string_view message) override;
   void Finish(const absl::Status& status) override;
+  const std::string& peer() const override { return peer_name_; }
+  PeerUsers FindUsers() const override;
+  void KeepConnection() override;
 
  private:
   struct Wire {
@@ -36,18 +42,24 @@ class GrpcCall final : public Call {
     grpc::ByteBuffer incoming;
   };
 
-  void OnStarted(const Acceptor& accept);
+  std::string Header(const char* name) const;
+  void OnStarted(Connections& connections, const Acceptor& accept);
   void OnRead(bool ok);
   void OnWritten(bool ok);
   void OnClosed();
   void StartRead();
   void StartFinish();  // With the lock held.
+  void Cancel(const absl::Status& status);
   bool IsOpen();
   void EndOperation();
 
   GrpcLoop& loop_;
   std::shared_ptr<GrpcCall> self_;
   std::shared_ptr<CallHandler> handler_;  // Only the call's own loop touches it.
+  // These three are set before the call is accepted.
+  std::string peer_name_;
+  std::shared_ptr<TcpPeer> tcp_peer_;
+  std::string proxied_connection_;
   Completion started_;
   Completion read_ = [this](bool ok) { OnRead(ok); };
   Completion written_ = [this](bool ok) { OnWritten(ok); };
@@ -60,6 +72,8 @@ class GrpcCall final : public Call {
   int operations_ = 2;  // Starting and closing.
   bool is_writing_ = false;
   bool is_closed_ = false;
+  bool keeps_connection_ = false;
+  bool is_cancel_due_ = false;
   std::optional<absl::Status> status_;
 };
 

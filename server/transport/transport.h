@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "server/transport/call.h"
+#include "server/transport/tls_keys.h"
 
 namespace sinew::server {
 
@@ -24,17 +25,13 @@ struct Method {
   Acceptor accept;
 };
 
-// The content of PEM files.
-struct TlsKeys {
-  std::string certificate;
-  std::string private_key;
-  std::string client_authority;  // If given, clients must show a certificate that it signed.
-};
-
 struct TransportOptions {
   std::vector<std::string> addresses;
   std::optional<TlsKeys> tls;
+  int unix_mode = 0600;
   int loops = 1;
+  int max_connections = 1;
+  int max_calls = 1;  // On one connection; a client queues the rest.
   std::chrono::milliseconds keepalive = std::chrono::seconds(10);
 };
 

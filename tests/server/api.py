@@ -93,8 +93,9 @@ class Stream:
 class Client:
     """client.GetRig(name=...) makes a call of one request and one response."""
 
-    def __init__(self, address, token=None, credentials=None):
+    def __init__(self, address, token=None, credentials=None, options=()):
         options = [
+            *options,
             ("grpc.use_local_subchannel_pool", 1),
             ("grpc.enable_http_proxy", 0),
             ("grpc.ssl_target_name_override", "localhost"),

@@ -31,10 +31,11 @@ def wait_until(condition):
 
 
 class Daemon:
-    def __init__(self, *flags, listen=None, environment=None):
+    def __init__(self, *flags, listen=None, environment=None, launcher=()):
         self.folder = Path(tempfile.mkdtemp(prefix="sinew-test-"))
         self.store = self.folder / "state/sinew/sinew.db"
         self.listen = listen or f"unix:{self.folder}/socket"
+        self.launcher = ["setpriv", "--pdeathsig", "KILL", *launcher]
         self.flags = [str(flag) for flag in flags]
         self.environment = {
             **os.environ,
@@ -48,9 +49,7 @@ class Daemon:
         # Two loops, so that a room's streams meet on different threads.
         command = [BUILD / "bin/sinewd", "--listen", self.listen, "--loops", "2", *self.flags]
         with open(self.folder / "log", "w") as log:
-            self.process = subprocess.Popen(
-                ["setpriv", "--pdeathsig", "KILL", *command], stderr=log, env=self.environment
-            )
+            self.process = subprocess.Popen(self.launcher + command, stderr=log, env=self.environment)
 
     def start(self):
         self.launch()

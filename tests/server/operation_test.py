@@ -136,6 +136,7 @@ class RunningTest(DaemonTest):
             "latency_seconds_count 2",
         ):
             self.assertIn("sinew_" + line, lines)
+        self.assertNotIn("hall", "".join(lines))  # Anyone may read them, so they name nobody.
         [avatar] = self.client.GetStatus().avatars
         self.assertEqual(
             (avatar.name, avatar.publishing, avatar.subscribers, avatar.frames_in), (ME, True, 1, 3)
@@ -145,6 +146,8 @@ class RunningTest(DaemonTest):
         self.serve()
         self.client.upload(model(), display_name="x\nwarning: forged")
         self.server.wait_for_log(r"'x\\x0awarning: forged'")
+        self.client.upload(model(1.1), display_name="\x1b[2J\x9b\u202e")
+        self.server.wait_for_log(r"'\\x1b\[2J\\u009b\\u202e'")
 
     def test_the_loops_sleep_once_avatars_have_settled(self):
         self.serve()

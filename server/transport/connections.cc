@@ -1,0 +1,115 @@
+#include "server/transport/connections.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "base/clock.h"
+#include "server/common/log.h"
+#include "server/transport/address.h"
+
+namespace sinew::server {
+namespace {
+
+ino_t SocketInode(int socket) {
+  struct stat facts {};
+  return fstat(socket, &facts) == 0 && S_ISSOCK(facts.st_mode) ? facts.st_ino : 0;
+}
+
+// Its owner then sees it end, and closes it. The copy keeps the descriptor from changing hands
+// between the check and the shutdown.
+void Cut(int socket, ino_t inode) {
+  const int copy = fcntl(socket, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0) return;
+  if (SocketInode(copy) == inode) shutdown(copy, SHUT_RDWR);
+  close(copy);
+}
+
+}  // namespace
+
+bool Connections::Add(int socket) {
+  Forget(socket);
+  Entry entry{.inode = SocketInode(socket), .opened_ns = MonotonicNs()};
+  if (!MakeRoom() || !Identify(socket, entry)) return false;
+  entries_[socket] = std::move(entry);
+  return true;
+}
+
+void Connections::MarkSpoken(int socket) {
+  const auto found = entries_.find(socket);
+  if (found != entries_.end()) found->second.has_spoken = true;
+}
+
+std::shared_ptr<TcpPeer> Connections::FindPeer(const std::string& name) {
+  const std::string plain = absl::StrReplaceAll(
+      name,
+      {{"ipv4:", ""}, {"ipv6:", ""}, {"%5B", ""}, {"%5D", ""}, {"[", ""}, {"]", ""}, {"%25", "%"}});
+  const std::scoped_lock lock(mutex_);
+  const auto found = peers_.find(plain);
+  return found == peers_.end() ? nullptr : found->second;
+}
+
+bool Connections::MakeRoom() {
+  if (entries_.size() >= limit_) ForgetClosed();
+  if (entries_.size() < limit_) return true;
+  // Those that never had a call admitted go first, so a flood displaces only itself.
+  std::optional<std::tuple<std::int64_t, std::int64_t, int>> idlest;
+  for (const auto& [socket, entry] : entries_) {
+    if (entry.peer ? entry.peer->admitted_calls > 0 : entry.has_spoken) continue;
+    const std::tuple rank(entry.peer ? entry.peer->last_admitted_ns.load() : 0, entry.opened_ns,
+                          socket);
+    idlest = std::min(idlest.value_or(rank), rank);
+  }
+  LogRefusal(absl::StrCat(idlest ? "closed an idle connection" : "refused a connection",
+                          ": at the limit of ", limit_,
+                          " (sinewd --max-connections, and the limit on open files)"));
+  if (!idlest) return false;
+  const int socket = std::get<int>(*idlest);
+  Cut(socket, entries_[socket].inode);
+  Forget(socket);
+  return true;
+}
+
+void Connections::ForgetClosed() {
+  std::vector<int> closed;
+  for (const auto& [socket, entry] : entries_) {
+    if (SocketInode(socket) != entry.inode) closed.push_back(socket);
+  }
+  for (const int socket : closed) Forget(socket);
+}
+
+void Connections::Forget(int socket) {
+  const auto gone = entries_.extract(socket);
+  if (!gone || !gone.mapped().peer) return;
+  const std::scoped_lock lock(mutex_);
+  if (--gone.mapped().peer->connections == 0) peers_.erase(gone.mapped().peer_name);
+}
+
+bool Connections::Identify(int socket, Entry& entry) {
+  const Endpoint from = PeerEndpoint(socket);
+  if (from.ip.empty()) return true;
+  const std::optional<uid_t> user = FindTcpUser(from, OwnEndpoint(socket));
+  entry.peer_name = absl::StrCat(from.ip, ":", from.port);
+  // One port can be connected to two of the daemon's addresses, and a call names only that port.
+  const auto is_anothers = [&] {
+    const std::shared_ptr<TcpPeer> earlier = FindPeer(entry.peer_name);
+    return earlier && earlier->user != user;
+  };
+  if (is_anothers()) ForgetClosed();
+  if (is_anothers()) return false;
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<TcpPeer>& peer = peers_[entry.peer_name];
+  if (!peer) peer = std::make_shared<TcpPeer>(user);
+  ++peer->connections;
+  entry.peer = peer;
+  return true;
+}
+
+}  // namespace sinew::server

@@ -1,0 +1,61 @@
+#ifndef SINEW_SERVER_TRANSPORT_CONNECTIONS_H_
+#define SINEW_SERVER_TRANSPORT_CONNECTIONS_H_
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace sinew::server {
+
+// What the calls from one TCP peer share.
+struct TcpPeer {
+  std::optional<uid_t> user;  // If it is on this machine.
+  int connections = 0;
+  std::atomic<int> admitted_calls = 0;
+  std::atomic<std::int64_t> last_admitted_ns = 0;
+};
+
+// The open connections, held to a limit. Their descriptors are not its own: gRPC closes them
+// without telling, so it looks for itself which are gone. Only one thread may add and close.
+class Connections {
+ public:
+  explicit Connections(std::size_t limit) : limit_(limit) {}
+
+  // At the limit, the connection that has gone longest without an admitted call is cut to make
+  // room. If all have one, this returns false, and the caller closes the new one.
+  bool Add(int socket);
+  // gRPC does not tell which Unix connection a call came by, so one that has spoken is never cut.
+  void MarkSpoken(int socket);
+
+  // `name` is as gRPC gives it. Null for a Unix socket, or a connection that has gone.
+  std::shared_ptr<TcpPeer> FindPeer(const std::string& name);
+
+ private:
+  struct Entry {
+    ino_t inode = 0;  // Tells the socket from a later one with its descriptor.
+    std::int64_t opened_ns = 0;
+    std::string peer_name;
+    std::shared_ptr<TcpPeer> peer;
+    bool has_spoken = false;
+  };
+
+  bool MakeRoom();
+  void ForgetClosed();
+  void Forget(int socket);
+  bool Identify(int socket, Entry& entry);
+
+  const std::size_t limit_;
+  std::map<int, Entry> entries_;
+  std::mutex mutex_;  // Guards the peers.
+  std::map<std::string, std::shared_ptr<TcpPeer>> peers_;
+};
+
+}  // namespace sinew::server
+
+#endif  // SINEW_SERVER_TRANSPORT_CONNECTIONS_H_
