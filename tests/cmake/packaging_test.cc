@@ -77,6 +77,7 @@ TEST_F(Installed, SystemdAcceptsBothUnits) {
     const Outcome verdict = RunToEnd({"systemd-analyze", "verify", "--" + manager, unit}, outside_);
     EXPECT_EQ(verdict.status, 0) << verdict;
     EXPECT_FALSE(absl::StrContains(verdict.err, "sinewd")) << verdict;
+    ExpectAllIn(ReadFile(unit), {"KillMode=mixed", "AF_NETLINK"});
   }
   // It fails above an exposure of 1.5 on systemd's scale to 10.
   Succeed({"systemd-analyze", "security", "--offline=true", "--threshold=15",

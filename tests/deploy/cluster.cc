@@ -17,14 +17,16 @@ Cluster::Cluster(const Options& options) : tls_(options.tls) {
     flags.insert(flags.end(), {"--tls-cert", scratch_ / "cert", "--tls-key", scratch_ / "key"});
     environment.push_back("SINEW_PROXY_CERT=" + scratch_ / "both");
     environment.push_back("SINEW_SHARD_CA=" + scratch_ / "cert");
+    environment.emplace_back("SINEW_SHARD_NAME=localhost");
   }
   for (int index = 0; index < kShardCount; ++index) {
     shards_[index] = std::make_unique<Daemon>(flags);
     environment.push_back("SINEW_SHARD_" + std::to_string(index + 1) + "=unix@" +
                           shards_[index]->socket_path());
   }
+  environment.insert(environment.end(), options.environment.begin(), options.environment.end());
   proxy_ = std::make_unique<Process>(
-      Command{"/usr/sbin/haproxy", "-db", "-f", SourcePath("deploy/haproxy.cfg")},
+      Command{"/usr/sbin/haproxy", "-W", "-db", "-f", SourcePath("deploy/haproxy.cfg")},
       ProcessOptions{environment});
   const bool settled =
       WaitUntil([&] { return IsListening(scratch_ / "proxy.sock") || !proxy_->IsRunning(); });

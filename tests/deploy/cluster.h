@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "sinew/client.h"
 #include "tests/support/daemon.h"
@@ -18,6 +19,7 @@ class Cluster {
   struct Options {
     bool tls = false;  // On both sides of the proxy.
     std::string drain_seconds = "0";
+    std::vector<std::string> environment;  // The proxy's, over what the cluster sets.
   };
   explicit Cluster(const Options& options);
   ~Cluster();

@@ -30,6 +30,19 @@ int OpenRooms(const Cluster& cluster, std::list<LiveRoom>& doomed, std::list<Liv
   return doomed_shard;
 }
 
+void ExpectRoomLeavesDrainingDaemon(Cluster& cluster, const LiveRoom& room) {
+  int first_home = -1;
+  ASSERT_TRUE(WaitUntil([&] { return (first_home = room.Home()) >= 0; }));
+  cluster.shard(first_home).process().Signal(SIGTERM);
+  ASSERT_TRUE(WaitUntil([&] {
+    const int home = room.Home();
+    return home >= 0 && home != first_home;
+  }));
+  EXPECT_TRUE(room.IsStreaming());
+  room.ExpectStateIntact();
+  EXPECT_TRUE(cluster.shard(first_home).process().IsRunning());
+}
+
 TEST(Sharding, AKilledDaemonsRoomsMoveWithTheirStateAndTheOthersLoseNoFrame) {
   Cluster cluster({});
   std::list<LiveRoom> doomed;
@@ -67,15 +80,32 @@ TEST(Sharding, OverTlsADrainingDaemonHandsItsRoomOnBeforeItStops) {
   Cluster cluster({.tls = true, .drain_seconds = "600"});
   const LiveRoom room(cluster, "hall");
   ASSERT_TRUE(room.IsStreaming());
-  const int first_home = room.Home();
-  cluster.shard(first_home).process().Signal(SIGTERM);
-  ASSERT_TRUE(WaitUntil([&] {
-    const int home = room.Home();
-    return home >= 0 && home != first_home;
-  }));
-  EXPECT_TRUE(room.IsStreaming());
-  room.ExpectStateIntact();
-  EXPECT_TRUE(cluster.shard(first_home).process().IsRunning());
+  ExpectRoomLeavesDrainingDaemon(cluster, room);
+}
+
+TEST(Sharding, AStreamFromBeforeAReloadStillMovesOffADrainingDaemon) {
+  Cluster cluster({.drain_seconds = "600"});
+  const LiveRoom room(cluster, "hall");
+  ASSERT_TRUE(room.IsStreaming());
+  cluster.proxy().Signal(SIGUSR2);
+  ASSERT_TRUE(cluster.proxy().WaitForOutput("Proxy shards stopped"));
+  ExpectRoomLeavesDrainingDaemon(cluster, room);
+}
+
+TEST(Sharding, ACertificateForAnotherNameIsNoDaemons) {
+  // Without the variable, the name is that of the address, which the certificate lacks too.
+  for (const char* name : {"SINEW_SHARD_NAME=another", "SINEW_SHARD_NAME"}) {
+    const Cluster cluster({.tls = true, .environment = {name}});
+    EXPECT_TRUE(absl::IsUnavailable(cluster.ThroughProxy("hall").GetStatus().status())) << name;
+  }
+}
+
+TEST(Sharding, ANameThatDoesNotResolveLeavesTheOtherDaemonsServing) {
+  // A label this long is refused without a question to any name server.
+  const Cluster cluster({.environment = {"SINEW_SHARD_1=" + std::string(64, 'x') + ".invalid:1"}});
+  for (const char* room : {"a", "b", "c", "d", "e", "f"}) {
+    EXPECT_TRUE(IsOk(cluster.ThroughProxy(room).GetStatus()));
+  }
 }
 
 TEST(Sharding, StreamsEndThroughTheProxyAsTheyDoWithoutIt) {
