@@ -30,9 +30,10 @@ class View : public DaemonCommand {
     if (const auto reached = client.ListAvatars(); !reached.ok()) return reached.status();
 
     CatchStopSignals();
+    viewer::RoomScope scope(client);
     viewer::PoseBoard board(client);
     viewer::DraggedAvatars drags(client);
-    for (viewer::Route& route : CallRoutes(client, board, drags))
+    for (viewer::Route& route : CallRoutes(client, scope, board, drags))
       routes.push_back(std::move(route));
     auto server =
         viewer::HttpServer::Start(static_cast<int>(port_.value_or(kUsualViewerPort)), routes);

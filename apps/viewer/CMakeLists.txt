@@ -3,7 +3,8 @@ pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 
 sinew_library(sinew_viewer FOLDERS .
   PUBLIC sinew_client
-  PRIVATE sinew_convert sinew_import sinew_recording PkgConfig::httplib absl::strings absl::str_format)
+  PRIVATE sinew_convert sinew_import sinew_recording PkgConfig::httplib absl::strings absl::str_format
+          OpenSSL::Crypto)
 
 option(SINEW_VIEWER_PAGE "Build the page of `sinew view`, with npm" ${PROJECT_IS_TOP_LEVEL})
 find_program(SINEW_NODE node)

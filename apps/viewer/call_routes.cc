@@ -20,13 +20,15 @@ Answer AnswerWith(const absl::StatusOr<Message>& message) {
   return message.ok() ? Answer(ToJson(*message)) : message.status();
 }
 
-// A call whose body is a `Message`.
+// A call whose body is a `Message`, about the avatar that its field `avatar` names.
 template <typename Message, typename Handler>
-Route Post(const char* path, Handler handler) {
-  return {Method::kPost, path, [handler](const Request& request) {
+Route Post(const char* path, const RoomScope& scope, const std::string& (Message::*avatar)() const,
+           Handler handler) {
+  return {Method::kPost, path, [&scope, avatar, handler](const Request& request) -> Answer {
             Message message;
-            const absl::Status parsed = FromJson(request.body, message);
-            return parsed.ok() ? AnswerWith(handler(message)) : Answer(parsed);
+            RETURN_IF_FAILED(FromJson(request.body, message));
+            RETURN_IF_FAILED(scope.CheckAvatar((message.*avatar)()));
+            return AnswerWith(handler(message));
           }};
 }
 
@@ -40,7 +42,8 @@ Route NameList(const char* path, const Values& values, NameOf name_of) {
   return {Method::kGet, path, [json](const Request& /*request*/) { return Answer(json); }};
 }
 
-Answer IsPublished(const Client& client, const Request& request) {
+Answer IsPublished(const Client& client, const RoomScope& scope, const Request& request) {
+  RETURN_IF_FAILED(scope.CheckAvatar(request.Parameter("name")));
   ASSIGN_OR_RETURN(const v1::DaemonStatus status, client.GetStatus());
   const auto found =
       std::ranges::find(status.avatars(), request.Parameter("name"), &v1::AvatarStatus::name);
@@ -54,9 +57,33 @@ Answer ItemList(const Client& client, const Request& /*request*/) {
   return ToJson(list);
 }
 
-Answer ModelBytes(const Client& client, const Request& request) {
+Answer ModelBytes(const Client& client, RoomScope& scope, const Request& request) {
+  RETURN_IF_FAILED(scope.CheckRig(request.Parameter("rig")));
   absl::StatusOr<v1::DownloadRigResponse> content = client.DownloadRig(request.Parameter("rig"));
   return content.ok() ? Answer(std::move(*content->mutable_chunk())) : content.status();
+}
+
+Answer RigRecord(const Client& client, RoomScope& scope, const Request& request) {
+  RETURN_IF_FAILED(scope.CheckRig(request.Parameter("name")));
+  return AnswerWith(client.GetRig(request.Parameter("name")));
+}
+
+Answer AvatarRecord(const Client& client, const RoomScope& scope, const Request& request) {
+  RETURN_IF_FAILED(scope.CheckAvatar(request.Parameter("name")));
+  return AnswerWith(client.GetAvatar(request.Parameter("name")));
+}
+
+Answer RegisterModel(const Client& client, RoomScope& scope, const Request& request) {
+  ASSIGN_OR_RETURN(const v1::Rig rig,
+                   client.RegisterRig(request.body, request.Parameter("display_name")));
+  scope.AddRegisteredRig(rig.name());
+  return ToJson(rig);
+}
+
+absl::StatusOr<v1::Avatar> AddAvatar(const Client& client, RoomScope& scope,
+                                     const v1::CreateAvatarRequest& call) {
+  RETURN_IF_FAILED(scope.CheckRig(call.avatar().rig()));
+  return client.CreateAvatar(call.avatar_id(), call.avatar().rig(), call.avatar());
 }
 
 Answer PoseChanges(PoseBoard& board, const Request& request) {
@@ -67,48 +94,39 @@ Answer PoseChanges(PoseBoard& board, const Request& request) {
 
 }  // namespace
 
-std::vector<Route> CallRoutes(const Client& client, PoseBoard& board, DraggedAvatars& drags) {
+std::vector<Route> CallRoutes(const Client& client, RoomScope& scope, PoseBoard& board,
+                              DraggedAvatars& drags) {
+  const auto in_room = [&](auto answer) {
+    return std::bind_front(answer, client, std::ref(scope));
+  };
   return {
       {Method::kGet, "/api/poses", std::bind_front(PoseChanges, std::ref(board))},
       NameList("/api/actions", Actions(), std::mem_fn(&Action::name)),
       NameList("/api/bones", kBones, BoneName),
-      {Method::kGet, "/api/is-published", std::bind_front(IsPublished, client)},
+      {Method::kGet, "/api/is-published", in_room(IsPublished)},
       {Method::kGet, "/api/items", std::bind_front(ItemList, client)},
-      {Method::kGet, "/api/model", std::bind_front(ModelBytes, client), "application/octet-stream"},
-      {Method::kGet, "/api/rig",
-       [&](const Request& request) {
-         return AnswerWith(client.GetRig(request.Parameter("name")));
-       }},
-      {Method::kGet, "/api/avatar",
-       [&](const Request& request) {
-         return AnswerWith(client.GetAvatar(request.Parameter("name")));
-       }},
-      {Method::kPost, "/api/register-rig",
-       [&](const Request& request) {
-         return AnswerWith(client.RegisterRig(request.body, request.Parameter("display_name")));
-       }},
-      Post<v1::CreateAvatarRequest>("/api/create-avatar",
-                                    [&](const auto& call) {
-                                      return client.CreateAvatar(
-                                          call.avatar_id(), call.avatar().rig(), call.avatar());
-                                    }),
-      Post<v1::DeleteAvatarRequest>(
-          "/api/delete-avatar", [&](const auto& call) { return client.DeleteAvatar(call.name()); }),
-      Post<v1::PlayActionRequest>("/api/play-action",
-                                  [&](const auto& call) {
-                                    return client.PlayAction(call.name(), call.action(),
-                                                             call.duration_seconds());
-                                  }),
-      Post<v1::EquipRequest>("/api/equip", [&](const auto& call) { return client.Equip(call); }),
-      Post<v1::UnequipRequest>(
-          "/api/unequip",
-          [&](const auto& call) { return client.Unequip(call.avatar(), call.slot()); }),
-      Post<v1::AvatarFrame>("/api/drag", [&](const auto& call) { return drags.Drag(call); }),
-      Post<v1::AvatarFrame>("/api/release",
-                            [&](const auto& call) {
-                              drags.Release(call.avatar());
-                              return absl::OkStatus();
-                            }),
+      {Method::kGet, "/api/model", in_room(ModelBytes), "application/octet-stream"},
+      {Method::kGet, "/api/rig", in_room(RigRecord)},
+      {Method::kGet, "/api/avatar", in_room(AvatarRecord)},
+      {Method::kPost, "/api/register-rig", in_room(RegisterModel)},
+      Post("/api/create-avatar", scope, &v1::CreateAvatarRequest::avatar_id, in_room(AddAvatar)),
+      Post("/api/delete-avatar", scope, &v1::DeleteAvatarRequest::name,
+           [&](const auto& call) { return client.DeleteAvatar(call.name()); }),
+      Post("/api/play-action", scope, &v1::PlayActionRequest::name,
+           [&](const auto& call) {
+             return client.PlayAction(call.name(), call.action(), call.duration_seconds());
+           }),
+      Post("/api/equip", scope, &v1::EquipRequest::avatar,
+           [&](const auto& call) { return client.Equip(call); }),
+      Post("/api/unequip", scope, &v1::UnequipRequest::avatar,
+           [&](const auto& call) { return client.Unequip(call.avatar(), call.slot()); }),
+      Post("/api/drag", scope, &v1::AvatarFrame::avatar,
+           [&](const auto& call) { return drags.Drag(call); }),
+      Post("/api/release", scope, &v1::AvatarFrame::avatar,
+           [&](const auto& call) {
+             drags.Release(call.avatar());
+             return absl::OkStatus();
+           }),
   };
 }
 

@@ -1,10 +1,13 @@
 #include "apps/viewer/http_server.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
 #include <httplib.h>
+#include <openssl/crypto.h>
 
 #include <cerrno>
 #include <cstring>
+#include <random>
 #include <string_view>
 
 #include "sinew/import.h"
@@ -31,12 +34,23 @@ bool IsLoopbackHost(std::string_view host) {
 
 // Host gives away a site that points its own name at loopback; Origin and Sec-Fetch-Site give away
 // one that calls loopback by its address. A link from anywhere may open the page itself.
-bool IsFromOwnPage(const httplib::Request& request) {
+bool IsFromOwnPage(const httplib::Request& request, const std::string& page_path) {
   const std::string host = request.get_header_value("Host");
   const std::string site = request.get_header_value("Sec-Fetch-Site");
   if (!IsLoopbackHost(host)) return false;
   if (request.has_header("Origin")) return request.get_header_value("Origin") == "http://" + host;
-  return site.empty() || site == "none" || site == "same-origin" || request.path == "/";
+  return site.empty() || site == "none" || site == "same-origin" || request.path == page_path;
+}
+
+std::string NewSecretPath() {
+  std::random_device random;
+  return absl::StrFormat("/%08x%08x%08x%08x", random(), random(), random(), random());
+}
+
+// The time that it takes does not tell how much of a guess was right.
+bool StartsWithSecret(const std::string& path, const std::string& secret) {
+  return path.size() >= secret.size() &&
+         CRYPTO_memcmp(path.data(), secret.data(), secret.size()) == 0;
 }
 
 int HttpStatus(absl::StatusCode code) {
@@ -72,11 +86,17 @@ void Respond(const Route& route, const httplib::Request& request, httplib::Respo
       });
 }
 
-httplib::Server::HandlerResponse RefuseOtherSites(const httplib::Request& request,
-                                                  httplib::Response& response) {
-  if (IsFromOwnPage(request)) return httplib::Server::HandlerResponse::Unhandled;
+httplib::Server::HandlerResponse RefuseStrangers(const std::string& page_path,
+                                                 const httplib::Request& request,
+                                                 httplib::Response& response) {
+  const bool knows_secret = StartsWithSecret(request.path, page_path);
+  if (knows_secret && IsFromOwnPage(request, page_path)) {
+    return httplib::Server::HandlerResponse::Unhandled;
+  }
   response.status = 403;
-  response.set_content("Only the viewer's own page, on loopback, may call it.", kPlainText);
+  response.set_content(knows_secret ? "Only the viewer's own page, on loopback, may call it."
+                                    : "Open the address that sinew view printed when it started.",
+                       kPlainText);
   return httplib::Server::HandlerResponse::Handled;
 }
 
@@ -88,7 +108,9 @@ std::string Request::Parameter(const std::string& name) const {
 }
 
 HttpServer::HttpServer(std::vector<Route> routes)
-    : routes_(std::move(routes)), server_(std::make_unique<httplib::Server>()) {
+    : secret_path_(NewSecretPath()),
+      routes_(std::move(routes)),
+      server_(std::make_unique<httplib::Server>()) {
   server_->new_task_queue = [] { return new httplib::ThreadPool(kHttpThreads); };
   // One request a connection: httplib would take the unread body of a refused request for the
   // next request, with whatever Host and Origin its sender wrote there.
@@ -103,13 +125,14 @@ HttpServer::HttpServer(std::vector<Route> routes)
   });
   server_->set_default_headers({{"Content-Security-Policy", kContentPolicy},
                                 {"Cross-Origin-Resource-Policy", "same-origin"},
+                                {"Referrer-Policy", "same-origin"},
                                 {"X-Content-Type-Options", "nosniff"},
                                 {"Cache-Control", "no-store"}});
-  server_->set_pre_routing_handler(RefuseOtherSites);
+  server_->set_pre_routing_handler(std::bind_front(RefuseStrangers, secret_path_ + "/"));
   for (const Route& route : routes_) {
     const httplib::Server::Handler handler = std::bind_front(Respond, std::cref(route));
-    if (route.method == Method::kGet) server_->Get(route.path, handler);
-    if (route.method == Method::kPost) server_->Post(route.path, handler);
+    if (route.method == Method::kGet) server_->Get(secret_path_ + route.path, handler);
+    if (route.method == Method::kPost) server_->Post(secret_path_ + route.path, handler);
   }
 }
 
@@ -133,6 +156,8 @@ HttpServer::~HttpServer() {
   if (listener_.joinable()) listener_.join();
 }
 
-std::string HttpServer::url() const { return absl::StrCat("http://", kLoopback, ":", port_, "/"); }
+std::string HttpServer::url() const {
+  return absl::StrCat("http://", kLoopback, ":", port_, secret_path_, "/");
+}
 
 }  // namespace sinew::viewer

@@ -35,7 +35,8 @@ struct Route {
   const char* content_type = "application/json";
 };
 
-// Serves routes on loopback, from threads of its own, and refuses calls from other sites' pages.
+// Serves routes on loopback, from threads of its own, under a secret path that only url() tells,
+// since every user of the machine can reach the port. It refuses calls from other sites' pages.
 class HttpServer {
  public:
   // Port 0 takes any that is free.
@@ -50,6 +51,7 @@ class HttpServer {
  private:
   explicit HttpServer(std::vector<Route> routes);
 
+  const std::string secret_path_;  // A slash and the secret.
   std::vector<Route> routes_;
   std::unique_ptr<httplib::Server> server_;
   int port_ = 0;

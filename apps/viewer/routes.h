@@ -6,6 +6,7 @@
 #include "apps/viewer/dragged_avatars.h"
 #include "apps/viewer/http_server.h"
 #include "apps/viewer/pose_board.h"
+#include "apps/viewer/room_scope.h"
 
 namespace sinew::viewer {
 
@@ -13,7 +14,8 @@ namespace sinew::viewer {
 std::vector<Route> PageRoutes();
 
 // What the page calls. Bodies are the API's messages as JSON. The arguments outlive the routes.
-std::vector<Route> CallRoutes(const Client& client, PoseBoard& board, DraggedAvatars& drags);
+std::vector<Route> CallRoutes(const Client& client, RoomScope& scope, PoseBoard& board,
+                              DraggedAvatars& drags);
 
 }  // namespace sinew::viewer
 

@@ -1,7 +1,7 @@
 // What `sinew view` answers over HTTP, with no browser.
 
 import assert from 'node:assert/strict';
-import {readFileSync} from 'node:fs';
+import {readFileSync, writeFileSync} from 'node:fs';
 import {request} from 'node:http';
 import {text} from 'node:stream/consumers';
 import {after, before, describe, it} from 'node:test';
@@ -21,7 +21,7 @@ describe('sinew view', () => {
   function call(path, {body, headers = {}} = {}) {
     return new Promise((resolve, reject) => {
       const options = {method: body === undefined ? 'GET' : 'POST', headers};
-      request(programs.url + path, options, async (answer) => {
+      request(new URL(path, programs.url), options, async (answer) => {
         resolve({status: answer.statusCode, headers: answer.headers, body: await text(answer)});
       }).on('error', reject).end(body);
     });
@@ -53,6 +53,42 @@ describe('sinew view', () => {
       assert.equal(refusal.headers.connection, 'close');
     }
     assert.match(await programs.sinew('avatar', 'list'), /\bme\b/);
+  });
+
+  it('answers nobody who lacks the secret in its address', async () => {
+    const secret = new URL(programs.url).pathname;
+    assert.match(secret, /^\/[0-9a-f]{32}\/$/);
+    for (const start of ['/', `/${'0'.repeat(32)}/`, `${secret.slice(0, -2)}/`]) {
+      for (const path of ['', 'api/poses?seen=0']) {
+        const refusal = await call(start + path);
+        assert.equal(refusal.status, 403);
+        assert.ok(!JSON.stringify(refusal).includes(secret));
+      }
+      assert.equal((await post(`${start}api/delete-avatar`, {name: ME})).status, 403);
+    }
+  });
+
+  it('serves no other room, and no rig that is not worn in its own', async () => {
+    const model = `${programs.mannequin}.other.glb`;
+    const bytes = readFileSync(programs.mannequin);
+    writeFileSync(model, bytes.toString('latin1').replace('"generator"', '"copyright"'), 'latin1');
+    const rig = `rigs/${await programs.sinew('rig', 'add', model)}`;
+    await programs.sinew('avatar', 'add', 'far', '--rig', rig, '--room', 'yard');
+    const name = 'rooms/yard/avatars/far';
+    for (const answer of [
+      await call(`api/avatar?name=${name}`), await call(`api/is-published?name=${name}`),
+      await post('api/delete-avatar', {name}), await post('api/play-action', {name}),
+      await post('api/equip', {avatar: name}), await post('api/unequip', {avatar: name}),
+      await post('api/drag', {avatar: name}), await post('api/create-avatar', {avatar_id: name}),
+    ]) {
+      assert.match(answer.body, /only the room 'default'/);
+    }
+    for (const answer of [
+      await call(`api/model?rig=${rig}`), await call(`api/rig?name=${rig}`),
+      await post('api/create-avatar', {avatar_id: 'near', avatar: {rig}}),
+    ]) {
+      assert.match(answer.body, /nobody in this room wears/);
+    }
   });
 
   it('sends a layout and a pose only to a page that has not seen them', async () => {
