@@ -14,7 +14,9 @@ void DaemonFlags::Declare(Flags& flags) {
       .OrEnvironment("SINEW_SERVER");
   flags.Add("--room", &room_, "The room").ValueName("ROOM");
   // A token on the command line would show in every user's process list.
-  flags.Add("--token-file", &token_file_, "A bearer token; without it, $SINEW_TOKEN holds one")
+  flags
+      .Add("--token-file", &token_file_,
+           "A bearer token, which may be renewed there; without it, $SINEW_TOKEN holds one")
       .ValueName("FILE");
   flags.Add("--tls", &tls_, "Use TLS, as the flags below also do");
   flags.Add("--tls-ca", &tls_ca_, "The authority to trust, in place of the system's")
@@ -26,7 +28,7 @@ void DaemonFlags::Declare(Flags& flags) {
 }
 
 absl::StatusOr<Client> DaemonFlags::Connect() const {
-  ClientOptions options{.address = address_, .room = room_};
+  ClientOptions options{.address = address_, .room = room_, .token_file = token_file_};
   if (const char* token = std::getenv("SINEW_TOKEN")) options.token = token;
   TlsOptions tls{.server_name = tls_name_};
   for (const auto& [path, text] :

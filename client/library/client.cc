@@ -1,10 +1,11 @@
 #include "sinew/client.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <google/protobuf/empty.pb.h>
 #include <sys/un.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
 
 #include "base/status_macros.h"
@@ -27,12 +28,6 @@ absl::Status CheckAddress(const std::string& address) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError("the address '" + address + "' is not host:port or unix:PATH");
-}
-
-// gRPC ends the process over metadata that is not printable.
-std::string CleanToken(std::string token) {
-  std::erase_if(token, [](unsigned char letter) { return !absl::ascii_isgraph(letter); });
-  return token;
 }
 
 template <typename Request>
@@ -103,7 +98,10 @@ absl::StatusOr<Client> Client::Create(const ClientOptions& options) {
   if (chosen.tls && chosen.tls->certificate.empty() != chosen.tls->private_key.empty()) {
     return absl::InvalidArgumentError("a TLS certificate and its private key go together");
   }
-  chosen.token = CleanToken(std::move(chosen.token));
+  if (chosen.token.empty() && !chosen.token_file.empty() &&
+      access(chosen.token_file.c_str(), R_OK) != 0) {
+    return absl::ErrnoToStatus(errno, "cannot read the token file " + chosen.token_file);
+  }
   return Client(std::make_shared<Session>(std::move(chosen)), "").InRoom(options.room);
 }
 
@@ -114,7 +112,7 @@ absl::StatusOr<Client> Client::InRoom(std::string_view room) const {
 
 Caller Client::caller() const { return {session_, room_}; }
 
-void Client::SetToken(std::string token) const { session_->SetToken(CleanToken(std::move(token))); }
+void Client::SetToken(std::string token) const { session_->SetToken(std::move(token)); }
 
 absl::StatusOr<v1::Rig> Client::RegisterRig(std::string model, std::string_view display_name,
                                             const v1::RigOverrides& overrides) const {

@@ -1,19 +1,46 @@
 #include "client/library/session.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
 
 #include "base/status_macros.h"
 #include "sinew/names.h"
 
 namespace sinew {
+namespace {
+
+// gRPC ends the process over metadata that is not printable.
+std::string CleanToken(std::string token) {
+  std::erase_if(token, [](unsigned char letter) { return !absl::ascii_isgraph(letter); });
+  return token;
+}
+
+// Empty for a pipe, which can be read only once, and for a file that is being replaced.
+std::string ReadToken(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return "";
+  std::ifstream file(path);
+  return CleanToken({std::istreambuf_iterator<char>(file), {}});
+}
+
+}  // namespace
+
+Session::Session(ClientOptions options) : options_(std::move(options)) {
+  options_.token = CleanToken(std::move(options_.token));
+}
 
 std::unique_ptr<Call> Session::Start(std::string method, std::string room,
                                      std::optional<std::chrono::milliseconds> timeout) {
+  std::string bearer = token();
   std::unique_lock lock(mutex_);
   if (!channel_ || !channel_->IsUsable()) channel_ = Channel::Open(options_.address, options_.tls);
   const std::shared_ptr<Channel> channel = channel_;
-  const CallOptions call{std::move(method), std::move(room), options_.token, timeout};
+  const CallOptions call{std::move(method), std::move(room), std::move(bearer), timeout};
   lock.unlock();
   return channel->Start(call);
 }
@@ -41,14 +68,18 @@ absl::Status Session::Explain(const absl::Status& status) const {
                                              status.message(), ")", refused ? hint : ""));
 }
 
-std::string Session::token() const {
+std::string Session::token() {
   const std::scoped_lock lock(mutex_);
+  if (std::string renewed = ReadToken(options_.token_file); !renewed.empty()) {
+    options_.token = std::move(renewed);
+  }
   return options_.token;
 }
 
 void Session::SetToken(std::string token) {
   const std::scoped_lock lock(mutex_);
-  options_.token = std::move(token);
+  options_.token = CleanToken(std::move(token));
+  options_.token_file.clear();
 }
 
 std::unique_ptr<Call> Caller::Open(std::string_view method,

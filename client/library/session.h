@@ -19,7 +19,7 @@ namespace sinew {
 // What the copies of a Client and their streams share.
 class Session {
  public:
-  explicit Session(ClientOptions options) : options_(std::move(options)) {}
+  explicit Session(ClientOptions options);
 
   // gRPC is slow to retry a connection that nobody waits on, so one that failed is replaced.
   std::unique_ptr<Call> Start(std::string method, std::string room,
@@ -28,7 +28,8 @@ class Session {
   // Adds to a failure to connect what a person can do about it.
   absl::Status Explain(const absl::Status& status) const;
 
-  std::string token() const;
+  // The newest, from the token file if there is one.
+  std::string token();
   void SetToken(std::string token);
   std::chrono::milliseconds timeout() const { return options_.timeout; }
   KeptState& kept() { return kept_; }
