@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <iostream>
 #include <thread>
 
@@ -50,7 +51,8 @@ void ShowPage(std::string page) {
     for (std::ptrdiff_t i = 0; i < hidden; ++i) page.resize(page.rfind('\n', page.size() - 2) + 1);
     absl::StrAppend(&page, "and ", hidden, " more lines\n");
   }
-  std::cout << "\x1B[H\x1B[J" << page << std::flush;
+  std::fputs("\x1B[H\x1B[J", stdout);
+  std::cout << page << std::flush;
 }
 
 class TopVerb : public DaemonCommand {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace sinew {
 namespace {
 
@@ -14,19 +16,20 @@ std::size_t LetterCount(const std::string& utf8) {
 }  // namespace
 
 std::string FormatTable(const std::vector<TableRow>& rows) {
+  std::vector<TableRow> shown = rows;
   std::vector<std::size_t> widths;
-  for (const TableRow& row : rows) {
+  for (TableRow& row : shown) {
+    for (std::string& cell : row) cell = EscapeControls(cell);
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i)
       widths[i] = std::max(widths[i], LetterCount(row[i]));
   }
   std::string text;
-  for (const TableRow& row : rows) {
+  for (const TableRow& row : shown) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       line.append(row[i]).append(widths[i] - LetterCount(row[i]) + 2, ' ');
     }
-    std::ranges::replace_if(line, absl::ascii_iscntrl, '?');
     absl::StripTrailingAsciiWhitespace(&line);
     text.append(line).append("\n");
   }

@@ -14,6 +14,8 @@
 #include <type_traits>
 
 #include "base/command_line/config_file.h"
+#include "base/command_line/escaped_output.h"
+#include "base/text.h"
 
 namespace sinew {
 namespace {
@@ -122,6 +124,7 @@ void DeclareFlags(CLI::App& app, Command& command) {
 }
 
 void StartApp(CLI::App& app, const Usage& usage) {
+  EscapeStandardStreams();
   app.name(usage.name);
   app.set_version_flag("--version", std::string(usage.name) + " " SINEW_VERSION);
   app.get_formatter()->column_width(34);
@@ -157,7 +160,7 @@ int Execute(const Usage& program, Command& command) {
   }
   if (status.ok() && !std::cout.flush()) status = absl::DataLossError("cannot write the output");
   if (status.ok()) return EXIT_SUCCESS;
-  std::cerr << program.name << ": " << status.message() << '\n';
+  std::cerr << program.name << ": " << EscapeControls(std::string(status.message())) << '\n';
   return status.GetPayload(kUsageMark) ? kExitWrongUsage : kExitFailed;
 }
 
@@ -186,8 +189,8 @@ absl::Status UsageError(std::string_view message) {
 }
 
 void Warn(std::string_view message) {
-  std::cerr << std::string(program_invocation_short_name) + ": warning: " + std::string(message) +
-                   '\n';
+  std::cerr << std::string(program_invocation_short_name) +
+                   ": warning: " + EscapeControls(message) + '\n';
 }
 
 int RunProgram(const Usage& usage, Command& command, int argc, char** argv) {

@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/text.h"
 #include "formats/recording/json_writer.h"
 
 namespace sinew {
@@ -78,7 +79,11 @@ void WriteScalar(const FieldValue& value, Writer& writer) {
     default: {
       const std::string bytes = value.Get(&R::GetString, &R::GetRepeatedString);
       const bool binary = value.field->type() == FieldDescriptor::TYPE_BYTES;
-      WriteString(binary ? absl::Base64Escape(bytes) : bytes, writer);
+      if (binary) return WriteString(absl::Base64Escape(bytes), writer);
+      // JSON itself escapes only some of what can steer the terminal that shows it.
+      const std::string quoted =
+          EscapeControls(WriteJson([&](JsonWriter& text) { WriteString(bytes, text); }));
+      writer.RawValue(quoted.data(), quoted.size(), rapidjson::kStringType);
     }
   }
 }

@@ -95,5 +95,12 @@ TEST(LineReader, GivesALineWhileThePipeIsOpen) {
   EXPECT_FALSE((*reader)->Next(line).value_or(true));
 }
 
+TEST(EscapeControls, LeavesTextAndEscapesWhatSteersATerminal) {
+  EXPECT_EQ(EscapeControls("é 日本 🙂 a\\b"), "é 日本 🙂 a\\b");
+  EXPECT_EQ(EscapeControls("\x1b[2J\r\n\x7f\xc2\x9b"), R"(\x1b[2J\x0d\x0a\u007f\u009b)");
+  EXPECT_EQ(EscapeControls("a\n\r", "\n"), "a\n\\x0d");
+  EXPECT_EQ(EscapeControls("\x9bz\xe2\x1b"), R"(\x9bz\xe2\x1b)");
+}
+
 }  // namespace
 }  // namespace sinew::test

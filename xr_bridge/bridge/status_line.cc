@@ -1,13 +1,13 @@
 #include "xr_bridge/bridge/status_line.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <utility>
+
+#include "base/text.h"
 
 namespace sinew::xr {
 namespace {
@@ -56,9 +56,8 @@ bool StatusLine::IsDue() const {
 void StatusLine::Show(const std::string& text) {
   const auto now = std::chrono::steady_clock::now();
   const std::chrono::duration<double> elapsed = now - std::exchange(counted_since_, now);
-  std::string line =
-      absl::StrFormat("%3.0f Hz | %s", std::exchange(frames_, 0) / elapsed.count(), text);
-  std::ranges::replace_if(line, absl::ascii_iscntrl, '?');
+  const std::string line = absl::StrFormat(
+      "%3.0f Hz | %s", std::exchange(frames_, 0) / elapsed.count(), EscapeControls(text));
   if (on_terminal_) {
     // With wrapping off, a long line is cut and can still be rewritten.
     Write(absl::StrCat("\r\x1b[K\x1b[?7l", line, "\x1b[?7h"));
