@@ -1,6 +1,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <google/protobuf/util/message_differencer.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "apps/cli/state_flags.h"
@@ -9,6 +11,7 @@
 #include "base/status_macros.h"
 #include "client/daemon_flags/daemon_flags.h"
 #include "formats/recording/recording.h"
+#include "sinew/convert_equipment.h"
 
 namespace sinew {
 namespace {
@@ -73,6 +76,24 @@ class AvatarGetVerb : public DaemonCommand {
   std::string avatar_;
 };
 
+// Whether the daemon's avatar has the declared state, but for what the daemon fills in.
+bool Holds(const v1::Avatar& avatar, v1::Avatar declared) {
+  declared.set_name(avatar.name());
+  declared.set_uid(avatar.uid());
+  declared.set_revision(avatar.revision());
+  declared.set_temporary(avatar.temporary());
+  if (declared.owner().empty()) declared.set_owner(avatar.owner());
+  if (IdOf(declared.rig()) == IdOf(avatar.rig())) declared.set_rig(avatar.rig());
+  const auto& held = avatar.equipment().items();
+  for (int i = 0; i < std::min(held.size(), declared.equipment().items_size()); ++i) {
+    v1::Item& item = *declared.mutable_equipment()->mutable_items(i)->mutable_item();
+    if (NeedsDefinition(item) && IdOf(item.name()) == IdOf(held[i].item().name())) {
+      item = held[i].item();
+    }
+  }
+  return google::protobuf::util::MessageDifferencer::Equals(avatar, declared);
+}
+
 class AvatarDeclareVerb : public DaemonCommand {
   void DeclareOwn(Flags& flags) override {
     flags.Add("FILE", &path_, "What `sinew avatar get` printed (- for standard input)").Required();
@@ -81,15 +102,12 @@ class AvatarDeclareVerb : public DaemonCommand {
   absl::Status RunWith(const Client& client) override {
     v1::Avatar state;
     RETURN_IF_FAILED(ReadJsonFile(path_, state));
-    const auto winner = client.DeclareAvatar(state);
-    if (winner.ok() && state.revision() > 0 && winner->revision() > state.revision()) {
-      Warn(absl::StrCat("the daemon keeps its revision ", winner->revision(),
-                        ", which is higher than the file's ", state.revision()));
-    } else if (winner.ok() && winner->revision() == state.revision() &&
-               ToPrettyJson(*winner) != ToPrettyJson(state)) {
-      Warn("the daemon keeps its own state, of the same revision; raise the file's `revision`");
-    }
-    return winner.status();
+    ASSIGN_OR_RETURN(const v1::Avatar winner, client.DeclareAvatar(state));
+    if (Holds(winner, state)) return absl::OkStatus();
+    return absl::AbortedError(
+        absl::StrCat("nothing changed: ", winner.name(), " is at revision ", winner.revision(),
+                     ", and the file at ", state.revision(),
+                     ". To replace it, set the file's `revision` to ", winner.revision() + 1));
   }
 
   std::string path_;

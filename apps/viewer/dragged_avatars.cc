@@ -14,7 +14,6 @@ namespace {
 constexpr std::chrono::seconds kAbandonedAfter{10};
 constexpr float kShareEachTick = 0.25F;
 constexpr float kFarthestMetres = 1000;
-constexpr char kEyeHeightField[] = "calibration.eye_height";
 
 bool IsUsable(const Transform& point) {
   return glm::length(point.position) < kFarthestMetres &&
@@ -27,31 +26,14 @@ Transform PoseOf(const v1::TrackedPose& pose) {
 
 }  // namespace
 
-DraggedAvatars::~DraggedAvatars() {
-  for (auto& [avatar, dragged] : dragged_) HandBack(avatar, dragged);
-}
-
 absl::StatusOr<DraggedAvatars::Dragged> DraggedAvatars::Take(const std::string& avatar,
                                                              const Points& points) const {
   ASSIGN_OR_RETURN(const v1::Avatar state, client_.GetAvatar(avatar));
-  // Without a known eye height, a dragged head would be taken for a wearer of another size.
-  std::optional<float> lent;
+  std::optional<float> eye_height;
   if (!state.calibration().has_eye_height()) {
-    lent = points[0].position.y - state.calibration().floor_height();
-    v1::Avatar change;
-    change.mutable_calibration()->set_eye_height(*lent);
-    RETURN_IF_FAILED(client_.UpdateAvatar(avatar, change, {kEyeHeightField}));
+    eye_height = points[0].position.y - state.calibration().floor_height();
   }
-  return Dragged{client_.Publish({.reconnect = false}), lent, points};
-}
-
-void DraggedAvatars::HandBack(const std::string& avatar, Dragged& dragged) const {
-  const std::optional<float> lent = std::exchange(dragged.lent_eye_height, std::nullopt);
-  if (!lent) return;
-  // A calibration made during the drag stays.
-  const absl::StatusOr<v1::Avatar> state = client_.GetAvatar(avatar);
-  if (!state.ok() || state->calibration().eye_height() != *lent) return;
-  client_.UpdateAvatar(avatar, {}, {kEyeHeightField}).IgnoreError();
+  return Dragged{client_.Publish({.reconnect = false}), eye_height, points};
 }
 
 absl::Status DraggedAvatars::Drag(const v1::AvatarFrame& targets) {
@@ -76,7 +58,7 @@ absl::Status DraggedAvatars::Drag(const v1::AvatarFrame& targets) {
 
 void DraggedAvatars::Release(const std::string& avatar) {
   const std::scoped_lock lock(mutex_);
-  if (auto released = dragged_.extract(avatar)) HandBack(avatar, released.mapped());
+  dragged_.erase(avatar);
 }
 
 void DraggedAvatars::Tick() {
@@ -85,7 +67,6 @@ void DraggedAvatars::Tick() {
   for (auto entry = dragged_.begin(); entry != dragged_.end();) {
     auto& [avatar, dragged] = *entry;
     if (now - dragged.last_heard > kAbandonedAfter) {
-      HandBack(avatar, dragged);
       entry = dragged_.erase(entry);
       continue;
     }
@@ -98,9 +79,13 @@ void DraggedAvatars::Tick() {
     TrackingFrame frame{.time_ns = std::chrono::nanoseconds(now.time_since_epoch()).count(),
                         .head = TrackedPose{dragged.current[0]}};
     for (const Side side : kSides) frame.hands[side].wrist = TrackedPose{dragged.current[1 + side]};
-    v1::TrackingFrame message;
-    ToProto(frame, message);
-    dragged.publisher->Send(avatar, message);
+    v1::PublishTrackingRequest batch;
+    v1::AvatarFrame& message = *batch.add_frames();
+    message.set_avatar(avatar);
+    ToProto(frame, *message.mutable_frame());
+    // Without a known eye height, a dragged head would be taken for a wearer of another size.
+    if (dragged.eye_height) message.mutable_overlay()->set_eye_height(*dragged.eye_height);
+    dragged.publisher->Send(std::move(batch));
     ++entry;
   }
 }

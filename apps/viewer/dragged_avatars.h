@@ -19,9 +19,6 @@ namespace sinew::viewer {
 class DraggedAvatars {
  public:
   explicit DraggedAvatars(Client client) : client_(std::move(client)) {}
-  ~DraggedAvatars();
-  DraggedAvatars(const DraggedAvatars&) = delete;
-  DraggedAvatars& operator=(const DraggedAvatars&) = delete;
 
   // Takes the head and both wrists. The first call for an avatar takes it over; later ones fail
   // once another publisher has. An avatar with no call for some seconds is released.
@@ -37,14 +34,13 @@ class DraggedAvatars {
 
   struct Dragged {
     std::unique_ptr<Publisher> publisher;
-    std::optional<float> lent_eye_height;
+    std::optional<float> eye_height;  // It stands in for a calibrated one.
     Points current;
     Points wanted;
     Clock::time_point last_heard;
   };
 
   absl::StatusOr<Dragged> Take(const std::string& avatar, const Points& points) const;
-  void HandBack(const std::string& avatar, Dragged& dragged) const;
 
   Client client_;
   std::mutex mutex_;

@@ -25,10 +25,6 @@ Listener::Listener(Client client, std::string avatar, std::unique_ptr<UdpSocket>
       socket_(std::move(socket)),
       devices_(std::move(roles)) {}
 
-Listener::~Listener() {
-  if (face_is_on_avatar_) SetFace({}).IgnoreError();
-}
-
 absl::Status Listener::Listen(Output& output) {
   std::optional<std::string> datagram = socket_->Receive(kIdleWait);
   const Moment frame_start = Moment::clock::now();
@@ -79,23 +75,23 @@ absl::Status Listener::Publish(Moment now) {
 
 void Listener::PassFaceOn(Moment now) {
   const bool is_in_frames = now - published_at_ < kStillPublishing;
-  const bool is_due = is_in_frames ? face_is_on_avatar_ : face_changed_;
-  if (!is_due || now - face_set_at_ < kFaceInterval) return;
-  face_set_at_ = now;
-  const absl::Status set = SetFace(is_in_frames ? v1::GameState() : face_.State());
-  face_changed_ = !set.ok();
-  if (!set.ok() && !std::exchange(warned_of_face_, true)) {
-    Warn("cannot pass the face on: " + std::string(set.message()));
+  const bool is_due = is_in_frames ? face_is_overlaid_ : face_changed_;
+  if (!is_due || now - face_sent_at_ < kFaceInterval) return;
+  face_sent_at_ = now;
+  face_changed_ = false;
+  face_is_overlaid_ = !is_in_frames;
+  if (!face_publisher_) face_publisher_ = client_.Publish();
+  if (const PublisherState state = face_publisher_->state(); state.ended) {
+    if (!std::exchange(warned_of_face_, true)) {
+      Warn("cannot pass the face on: " + std::string(state.error.message()));
+    }
+    return;
   }
-}
-
-absl::Status Listener::SetFace(v1::GameState face) {
-  const bool shows_something = face.has_gaze() || !face.expressions().empty();
-  v1::Avatar change;
-  *change.mutable_game() = std::move(face);
-  const auto updated = client_.UpdateAvatar(avatar_, change, {"game.gaze", "game.expressions"});
-  if (updated.ok()) face_is_on_avatar_ = shows_something;
-  return updated.status();
+  v1::PublishTrackingRequest batch;
+  v1::AvatarFrame& entry = *batch.add_frames();
+  entry.set_avatar(avatar_);
+  *entry.mutable_overlay()->mutable_game() = is_in_frames ? v1::GameState() : face_.State();
+  face_publisher_->Send(std::move(batch));
 }
 
 void Listener::ReportCalibration(Output& output) {

@@ -16,14 +16,11 @@
 namespace sinew::vmc {
 
 // Takes what VMC senders say to the daemon. With a headset among them it is the avatar's publisher.
-// With a face tracker alone it sets the face on the avatar, and leaves the body to the bridge.
+// With a face tracker alone it lays the face over the avatar, and leaves the body to the bridge.
 class Listener {
  public:
   Listener(Client client, std::string avatar, std::unique_ptr<UdpSocket> socket,
            std::map<std::string, Role> roles);
-  ~Listener();  // Takes its face off the avatar.
-  Listener(const Listener&) = delete;
-  Listener& operator=(const Listener&) = delete;
 
   // Waits briefly for messages and acts on them. An error means that it can publish no more.
   absl::Status Listen(Output& output);
@@ -32,7 +29,6 @@ class Listener {
   void Take(const OscMessage& message, Output& output);
   absl::Status Publish(Moment now);
   void PassFaceOn(Moment now);
-  absl::Status SetFace(v1::GameState face);
   void ReportCalibration(Output& output);
 
   Client client_;
@@ -41,13 +37,13 @@ class Listener {
   DeviceInput devices_;
   FaceInput face_;
   std::unique_ptr<Publisher> publisher_;
+  std::unique_ptr<Publisher> face_publisher_;
   bool devices_moved_ = false;
-  // Both start true, to clear the face of a listener that was killed.
-  bool face_changed_ = true;
-  bool face_is_on_avatar_ = true;
+  bool face_changed_ = false;
+  bool face_is_overlaid_ = false;
   bool warned_of_face_ = false;
   Moment published_at_;
-  Moment face_set_at_;
+  Moment face_sent_at_;
   std::future<absl::Status> calibration_;
 };
 

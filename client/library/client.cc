@@ -56,15 +56,17 @@ absl::StatusOr<std::vector<v1::Avatar>> ListAvatarsIn(const Caller& caller, std:
   return ListPages<v1::Avatar>(caller, "ListAvatars", request, &v1::ListAvatarsResponse::avatars);
 }
 
+template <typename Request>
 absl::StatusOr<v1::Avatar> ChangeAvatar(const Caller& caller, const char* method,
-                                        const Caller::Message& request,
+                                        const Request& request,
                                         Caller::Patience patience = Caller::Patience::kShort) {
   absl::StatusOr<v1::Avatar> avatar = caller.Ask<v1::Avatar>(method, request, patience);
   if (avatar.ok()) caller.session->kept().KeepIfNewer(*avatar);
   return avatar;
 }
 
-absl::Status Order(const Caller& caller, const char* method, const Caller::Message& request) {
+template <typename Request>
+absl::Status Order(const Caller& caller, const char* method, const Request& request) {
   return caller.Ask<google::protobuf::Empty>(method, request).status();
 }
 
@@ -165,6 +167,7 @@ absl::StatusOr<v1::Avatar> Client::DeclareAvatar(v1::Avatar state) const {
   ASSIGN_OR_RETURN(const AvatarPath path, ParseAvatarName(FullAvatarName(room_, state.name())));
   state.set_name(AvatarName(room_, path.avatar));
   state.set_rig(FullRigName(state.rig()));
+  state.clear_uid();  // Somebody asks for this, so no earlier deletion stands in its way.
   return caller().Declare(state);
 }
 

@@ -32,6 +32,13 @@ class FrameQueue {
     return false;
   }
 
+  void Remove(const std::string& avatar) {
+    by_avatar_.clear();
+    for (v1::AvatarFrame& frame : std::exchange(frames_, {})) {
+      if (frame.avatar() != avatar) Push(std::move(frame));
+    }
+  }
+
   v1::PublishTrackingRequest TakeBatch() {
     constexpr int kMaxFrames = 256;  // Well within the daemon's limits on a batch.
     v1::PublishTrackingRequest batch;

@@ -1,6 +1,7 @@
 #include "client/library/kept_state.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sinew/names.h"
 
@@ -14,7 +15,8 @@ void KeptState::Replace(const v1::Avatar& avatar) {
 void KeptState::KeepIfNewer(const v1::Avatar& avatar) {
   const std::scoped_lock lock(mutex_);
   const auto kept = avatars_.find(avatar.name());
-  if (kept == avatars_.end() || kept->second.revision() <= avatar.revision()) Store(avatar);
+  const auto age = [](const v1::Avatar& state) { return std::pair(state.uid(), state.revision()); };
+  if (kept == avatars_.end() || age(kept->second) <= age(avatar)) Store(avatar);
 }
 
 void KeptState::Store(const v1::Avatar& avatar) {
@@ -24,9 +26,11 @@ void KeptState::Store(const v1::Avatar& avatar) {
   if (!earlier_rig.empty() && earlier_rig != avatar.rig()) ForgetIfUnworn(earlier_rig);
 }
 
-void KeptState::ForgetAvatar(const std::string& name) {
+void KeptState::ForgetAvatar(const std::string& name, const std::string& uid) {
   const std::scoped_lock lock(mutex_);
-  if (const auto kept = avatars_.extract(name)) ForgetIfUnworn(kept.mapped().rig());
+  const auto kept = avatars_.find(name);
+  if (kept == avatars_.end() || (!uid.empty() && kept->second.uid() != uid)) return;
+  ForgetIfUnworn(avatars_.extract(kept).mapped().rig());
 }
 
 void KeptState::ForgetIfUnworn(const std::string& rig) {
@@ -49,6 +53,16 @@ std::vector<std::string> KeptState::AvatarsOf(const std::string& room) const {
     if (name.starts_with(prefix)) names.push_back(name);
   }
   return names;
+}
+
+void KeptState::CountPublisher(const std::string& name, int change) {
+  const std::scoped_lock lock(mutex_);
+  if ((publishers_[name] += change) == 0) publishers_.erase(name);
+}
+
+bool KeptState::IsPublished(const std::string& name) const {
+  const std::scoped_lock lock(mutex_);
+  return publishers_.contains(name);
 }
 
 void KeptState::KeepRig(const std::string& name, std::shared_ptr<const RigSource> source) {

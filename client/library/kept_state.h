@@ -27,9 +27,14 @@ class KeptState {
   void Replace(const v1::Avatar& avatar);
   // For an answer that a newer one may have overtaken.
   void KeepIfNewer(const v1::Avatar& avatar);
-  void ForgetAvatar(const std::string& name);
+  // With a uid, it leaves a later avatar of that name.
+  void ForgetAvatar(const std::string& name, const std::string& uid = "");
   std::optional<v1::Avatar> FindAvatar(const std::string& name) const;
   std::vector<std::string> AvatarsOf(const std::string& room) const;
+
+  // Counts the publishers of this client that have had the avatar, and go on.
+  void CountPublisher(const std::string& name, int change);
+  bool IsPublished(const std::string& name) const;
 
   // A rig is held until it is deleted, or until the last avatar that wore it takes it off.
   void KeepRig(const std::string& name, std::shared_ptr<const RigSource> source);
@@ -42,6 +47,7 @@ class KeptState {
 
   mutable std::mutex mutex_;
   std::map<std::string, v1::Avatar> avatars_;
+  std::map<std::string, int> publishers_;
   std::map<std::string, std::shared_ptr<const RigSource>> rigs_;
 };
 

@@ -1,10 +1,12 @@
 #include "sinew/publisher.h"
 
 #include <condition_variable>
+#include <map>
 #include <mutex>
 #include <set>
 #include <thread>
 
+#include "base/clock.h"
 #include "base/status_macros.h"
 #include "client/library/answer_clock.h"
 #include "client/library/backoff.h"
@@ -16,6 +18,9 @@
 namespace sinew {
 namespace {
 
+// For the daemon to tell a publisher that leaves from a connection that breaks.
+constexpr std::chrono::milliseconds kSignOffPatience(200);
+
 class StreamPublisher final : public Publisher {
  public:
   StreamPublisher(const Caller& caller, const PublisherOptions& options)
@@ -24,6 +29,16 @@ class StreamPublisher final : public Publisher {
         rigs_(caller),
         waiting_(options.keep_every_frame),
         thread_([this](const std::stop_token& stop) { Run(stop); }) {}
+
+  ~StreamPublisher() override {
+    std::unique_lock lock(mutex_);
+    if (!state_.connected || stream_.call == nullptr) return;
+    closing_ = true;
+    stream_.call->CloseSend();
+    changed_.wait_for(lock, kSignOffPatience, [&] { return state_.ended; });
+  }
+  StreamPublisher(const StreamPublisher&) = delete;
+  StreamPublisher& operator=(const StreamPublisher&) = delete;
 
   void Send(std::string_view avatar, const v1::TrackingFrame& frame) override {
     v1::PublishTrackingRequest batch;
@@ -38,7 +53,7 @@ class StreamPublisher final : public Publisher {
     for (v1::AvatarFrame& entry : *batch.mutable_frames()) {
       entry.set_avatar(FullAvatarName(caller_.room, entry.avatar()));
       const bool unwanted = state_.ended || closing_ || taken_over_.contains(entry.avatar());
-      if (!unwanted) avatars_.insert(entry.avatar());
+      if (!unwanted) avatars_[entry.avatar()].Note(entry);
       if (unwanted || waiting_.Push(std::move(entry))) ++state_.skipped_frames;
     }
     Flush();
@@ -63,6 +78,22 @@ class StreamPublisher final : public Publisher {
   }
 
  private:
+  // What it takes to carry on with an avatar on another connection.
+  struct Published {
+    void Note(const v1::AvatarFrame& entry) {
+      overlay_alone.reset();
+      if (entry.has_overlay() && !entry.has_frame()) {
+        overlay_alone = entry;
+      } else if (!first_frame_ns) {
+        first_frame_ns = MonotonicNs();
+      }
+    }
+
+    std::optional<std::int64_t> first_frame_ns;
+    std::optional<v1::AvatarFrame> overlay_alone;  // If that is what was given last.
+    std::optional<std::string> uid;                // Once a daemon has let it have the avatar.
+  };
+
   // What lasts for one connection.
   struct Stream {
     Call* call = nullptr;
@@ -70,6 +101,7 @@ class StreamPublisher final : public Publisher {
     v1::PublishTrackingResponse counted;
     std::set<std::string> driven;  // The avatars that the daemon has let it drive.
     bool lost_any = false;
+    bool resumes = false;
   };
 
   void Run(const std::stop_token& stop) {
@@ -89,21 +121,47 @@ class StreamPublisher final : public Publisher {
                      changed_.wait_for(lock, stop, backoff.Next(), [&] { return closing_; }) ||
                      stop.stop_requested();
       changed_.notify_all();
-      if (state_.ended) return;
+      if (state_.ended) break;
     }
+    const std::scoped_lock lock(mutex_);
+    while (!avatars_.empty()) GiveUp(avatars_.begin()->first);
+  }
+
+  // Gives the daemon the avatars that it lacks, and gives up those that it deleted meanwhile.
+  absl::Status RestoreAvatars() {
+    std::unique_lock lock(mutex_);
+    const std::map<std::string, Published> avatars = avatars_;
+    lock.unlock();
+    std::set<std::string> deleted;
+    for (const auto& [name, published] : avatars) {
+      RETURN_IF_FAILED(caller_.Restore(name));
+      if (!published.uid) continue;
+      ASSIGN_OR_RETURN(const bool was_deleted, caller_.WasDeleted(name, *published.uid));
+      if (was_deleted) deleted.insert(name);
+    }
+    lock.lock();
+    ForgetAll(deleted);
+    if (!deleted.empty() && avatars_.empty()) {
+      stream_.driven = deleted;  // It ends as it would have, had it been connected.
+      return absl::NotFoundError(*deleted.begin() + " was deleted");
+    }
+    for (const std::string& name : deleted) waiting_.Remove(name);
+    for (const auto& [name, published] : avatars_) {
+      if (published.overlay_alone) waiting_.Push(*published.overlay_alone);
+    }
+    return absl::OkStatus();
   }
 
   absl::Status RunStream() {
-    std::unique_lock lock(mutex_);
-    const std::vector<std::string> avatars(avatars_.begin(), avatars_.end());
-    lock.unlock();
-    if (std::exchange(connected_before_, true)) {
-      RETURN_IF_FAILED(caller_.DeclareKept(avatars));
-    }
+    const bool resumes = std::exchange(connected_before_, true);
+    if (resumes) RETURN_IF_FAILED(RestoreAvatars());
     const std::unique_ptr<Call> call = caller_.Open("PublishTracking");
-    lock.lock();
+    std::unique_lock lock(mutex_);
     stream_.call = call.get();
-    SendBatch({});
+    stream_.resumes = resumes;
+    v1::PublishTrackingRequest greeting;
+    greeting.set_publisher_id(id_);
+    SendBatch(greeting);
     lock.unlock();
 
     v1::PublishTrackingResponse response;
@@ -130,8 +188,18 @@ class StreamPublisher final : public Publisher {
 
   void SendBatch(v1::PublishTrackingRequest batch) {
     batch.set_acknowledge(stream_.answers.OnSent(AnswerClock::Clock::now()));
+    if (stream_.resumes) StateAges(batch);
     state_.sent_frames += batch.frames_size();
     stream_.call->Send(batch);
+  }
+
+  void StateAges(v1::PublishTrackingRequest& batch) const {
+    const std::int64_t now_ns = MonotonicNs();
+    for (v1::AvatarFrame& entry : *batch.mutable_frames()) {
+      const auto published = avatars_.find(entry.avatar());
+      if (published == avatars_.end()) continue;
+      entry.set_publishing_for_ns(now_ns - published->second.first_frame_ns.value_or(now_ns));
+    }
   }
 
   void OnResponse(const v1::PublishTrackingResponse& response) {
@@ -144,6 +212,9 @@ class StreamPublisher final : public Publisher {
 
     for (const v1::Avatar& avatar : response.avatars()) {
       stream_.driven.insert(avatar.name());
+      if (!std::exchange(avatars_[avatar.name()].uid, avatar.uid())) {
+        caller_.session->kept().CountPublisher(avatar.name(), 1);
+      }
       caller_.session->kept().Replace(avatar);
       if (options_.reconnect) rigs_.Want(avatar.rig());
     }
@@ -158,7 +229,7 @@ class StreamPublisher final : public Publisher {
     state_.error = absl::Status(static_cast<absl::StatusCode>(lost.code()), lost.reason());
     if (absl::IsAborted(state_.error)) {
       taken_over_.insert(lost.avatar());
-      avatars_.erase(lost.avatar());
+      GiveUp(lost.avatar());
     } else if (absl::IsNotFound(state_.error) && stream_.driven.contains(lost.avatar())) {
       ForgetAll({lost.avatar()});
     }
@@ -167,13 +238,22 @@ class StreamPublisher final : public Publisher {
   // An avatar that somebody deleted must not come back with the next connection.
   void ForgetAll(const std::set<std::string>& deleted) {
     for (const std::string& name : deleted) {
-      if (avatars_.erase(name) > 0) caller_.session->kept().ForgetAvatar(name);
+      if (const auto uid = GiveUp(name)) caller_.session->kept().ForgetAvatar(name, *uid);
     }
+  }
+
+  // Returns the uid of an avatar that it had.
+  std::optional<std::string> GiveUp(const std::string& name) {
+    const auto given_up = avatars_.extract(name);
+    if (!given_up || !given_up.mapped().uid) return std::nullopt;
+    caller_.session->kept().CountPublisher(name, -1);
+    return given_up.mapped().uid;
   }
 
   Caller caller_;
   const PublisherOptions options_;
   RigFetcher rigs_;
+  const std::uint64_t id_ = RandomId();
   bool connected_before_ = false;
 
   mutable std::mutex mutex_;
@@ -181,7 +261,7 @@ class StreamPublisher final : public Publisher {
   PublisherState state_;
   FrameQueue waiting_;
   Stream stream_;
-  std::set<std::string> avatars_;
+  std::map<std::string, Published> avatars_;
   std::set<std::string> taken_over_;
   bool closing_ = false;
 

@@ -7,7 +7,9 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <random>
 
+#include "base/clock.h"
 #include "base/status_macros.h"
 #include "sinew/names.h"
 
@@ -26,6 +28,10 @@ std::string ReadToken(const std::string& path) {
   if (!std::filesystem::is_regular_file(path, ignored)) return "";
   std::ifstream file(path);
   return CleanToken({std::istreambuf_iterator<char>(file), {}});
+}
+
+bool IsUnanswered(const absl::Status& status) {
+  return absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status);
 }
 
 }  // namespace
@@ -100,16 +106,23 @@ absl::Status Caller::Drive(Call& call, Message& response,
 }
 
 absl::Status Caller::Exchange(std::string_view method, const Message& request, Message& response,
-                              Patience patience) const {
-  const auto attempt = [&] {
+                              Patience patience, v1::Attempt* attempt) const {
+  const auto send = [&] {
     const std::unique_ptr<Call> call = Open(method, patience);
     call->Send(request);
     call->CloseSend();
     return Drive(*call, response);
   };
+  if (attempt != nullptr) {
+    attempt->Clear();
+    attempt->set_request_id(absl::StrCat(absl::Hex(RandomId()), absl::Hex(RandomId())));
+  }
+  const std::int64_t start_ns = MonotonicNs();
+  absl::Status status = send();
+  if (!absl::IsUnavailable(status)) return status;
   // A connection that died while it was idle is found out only by using it.
-  const absl::Status status = attempt();
-  return absl::IsUnavailable(status) ? attempt() : status;
+  if (attempt != nullptr) attempt->set_elapsed_ns(MonotonicNs() - start_ns);
+  return send();
 }
 
 absl::StatusOr<v1::Rig> Caller::Upload(const RigSource& source) const {
@@ -166,14 +179,32 @@ absl::StatusOr<v1::Avatar> Caller::Declare(const v1::Avatar& avatar) const {
   return winner;
 }
 
-absl::Status Caller::DeclareKept(const std::vector<std::string>& avatar_names) const {
-  for (const std::string& name : avatar_names) {
-    const std::optional<v1::Avatar> avatar = session->kept().FindAvatar(name);
-    if (!avatar) continue;
-    absl::Status status = Declare(*avatar).status();
-    if (absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status)) return status;
-  }
+absl::Status Caller::Restore(const std::string& avatar_name) const {
+  std::optional<v1::Avatar> avatar = session->kept().FindAvatar(avatar_name);
+  if (!avatar) return absl::OkStatus();
+  avatar->clear_game();  // It is of a moment that has passed, and may be another sender's.
+  absl::Status status = Declare(*avatar).status();
+  if (IsUnanswered(status)) return status;
+  // Any other refusal leaves it to the stream to find whether the avatar is there.
+  if (!absl::IsFailedPrecondition(status)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const bool was_deleted, WasDeleted(avatar_name, avatar->uid()));
+  if (was_deleted) session->kept().ForgetAvatar(avatar_name, avatar->uid());
   return absl::OkStatus();
+}
+
+absl::StatusOr<bool> Caller::WasDeleted(const std::string& avatar_name,
+                                        const std::string& uid) const {
+  v1::GetAvatarRequest request;
+  request.set_name(avatar_name);
+  request.set_uid(uid);
+  const absl::Status status = Ask<v1::Avatar>("GetAvatar", request).status();
+  if (IsUnanswered(status)) return status;
+  return absl::IsFailedPrecondition(status);
+}
+
+std::uint64_t RandomId() {
+  std::random_device random;
+  return std::uniform_int_distribution<std::uint64_t>(1)(random);
 }
 
 std::string FullAvatarName(std::string_view room, std::string_view avatar) {

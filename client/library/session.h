@@ -53,13 +53,17 @@ struct Caller {
   absl::Status Drive(Call& call, Message& response,
                      const std::function<void(Call::Event)>& on_event = nullptr) const;
 
+  // It may send the request twice. So a change that is not safe to make twice has an Attempt,
+  // which this fills in.
   absl::Status Exchange(std::string_view method, const Message& request, Message& response,
-                        Patience patience = Patience::kShort) const;
-  template <typename Response>
-  absl::StatusOr<Response> Ask(std::string_view method, const Message& request,
+                        Patience patience, v1::Attempt* attempt) const;
+  template <typename Response, typename Request>
+  absl::StatusOr<Response> Ask(std::string_view method, Request request,
                                Patience patience = Patience::kShort) const {
+    v1::Attempt* attempt = nullptr;
+    if constexpr (requires { request.mutable_attempt(); }) attempt = request.mutable_attempt();
     Response response;
-    RETURN_IF_FAILED(Exchange(method, request, response, patience));
+    RETURN_IF_FAILED(Exchange(method, request, response, patience, attempt));
     return response;
   }
 
@@ -67,14 +71,18 @@ struct Caller {
   absl::StatusOr<v1::DownloadRigResponse> Download(const std::string& rig_name) const;
   // Declares the avatar, after its kept rig if the daemon lacks that, and keeps the winner.
   absl::StatusOr<v1::Avatar> Declare(const v1::Avatar& avatar) const;
-  // Declares those of these avatars that are kept. Fails only if the daemon cannot be reached: any
-  // other refusal leaves it to the stream to find whether the avatar is there.
-  absl::Status DeclareKept(const std::vector<std::string>& avatar_names) const;
+
+  // These two are for a stream that reconnects, and fail only if the daemon cannot be reached.
+  // Declares the avatar if it is kept, and forgets it if the daemon has deleted it.
+  absl::Status Restore(const std::string& avatar_name) const;
+  absl::StatusOr<bool> WasDeleted(const std::string& avatar_name, const std::string& uid) const;
 
   std::shared_ptr<Session> session;
   std::string room;
   std::stop_token stop;
 };
+
+std::uint64_t RandomId();  // Never 0.
 
 // Each takes an id or a full name.
 std::string FullAvatarName(std::string_view room, std::string_view avatar);

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <map>
 #include <mutex>
-#include <set>
 #include <thread>
 
+#include "base/status_macros.h"
 #include "client/library/backoff.h"
 #include "client/library/round_trip.h"
 #include "client/library/session.h"
@@ -47,6 +48,8 @@ class StreamSubscription final : public Subscription {
   }
 
  private:
+  using Members = std::map<std::string, std::string>;  // Uids by name.
+
   v1::Selection WithFullNames(v1::Selection selection) const {
     for (v1::AvatarSelection& entry : *selection.mutable_avatars()) {
       entry.set_avatar(FullAvatarName(caller_.room, entry.avatar()));
@@ -57,18 +60,56 @@ class StreamSubscription final : public Subscription {
   void Run(const std::stop_token& stop) {
     caller_.stop = stop;
     Backoff backoff;
+    SteadyClock::time_point missing_since;
     for (bool first = true; true; first = false) {
       const std::string token = caller_.session->token();
-      absl::Status status = first ? absl::OkStatus() : caller_.DeclareKept(SelectedKeptAvatars());
-      if (status.ok()) status = RunStream();
+      absl::Status status = first ? absl::OkStatus() : CatchUp();
+      if (status.ok() && !is_over_) status = RunStream();
       std::unique_lock lock(mutex_);
+      const SteadyClock::time_point now = SteadyClock::now();
       if (std::exchange(state_.connected, false)) backoff.Reset();
+      // On a daemon that has never heard of it, an avatar may yet be declared, or never.
+      if (!absl::IsNotFound(state_.error) || !absl::IsNotFound(status)) missing_since = now;
+      const bool waited_in_vain =
+          was_connected_ && now - missing_since > caller_.session->timeout();
       state_.error = status;
-      state_.ended = !options_.reconnect || !MayPass(status, token != caller_.session->token());
+      state_.ended = !options_.reconnect || waited_in_vain ||
+                     !MayPass(status, token != caller_.session->token());
       if (state_.ended) return;
       std::condition_variable_any().wait_for(lock, stop, backoff.Next(), [] { return false; });
       if (stop.stop_requested()) return;
     }
+  }
+
+  // Gives the daemon the kept avatars that it lacks, and finds which it deleted meanwhile.
+  absl::Status CatchUp() {
+    for (const std::string& name : SelectedKeptAvatars()) RETURN_IF_FAILED(Restore(name));
+    std::unique_lock lock(mutex_);
+    // The first batch of a whole room shows who is left.
+    if (IsSelected(AvatarName(caller_.room, kEveryId))) return absl::OkStatus();
+    Members present = present_;
+    std::erase_if(present, [&](const auto& member) { return !IsSelected(member.first); });
+    lock.unlock();
+    for (const auto& [name, uid] : present) {
+      ASSIGN_OR_RETURN(const bool was_deleted, caller_.WasDeleted(name, uid));
+      if (!was_deleted) continue;
+      v1::PoseBatch batch;
+      batch.add_updates()->mutable_departure()->set_avatar(name);
+      NoteMembers(batch, false);
+      handler_(batch);
+      is_over_ = present_.empty();
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Restore(const std::string& name) const {
+    const std::optional<v1::Avatar> avatar = caller_.session->kept().FindAvatar(name);
+    // A temporary avatar whose time ran out comes back only with its publisher.
+    if (avatar && avatar->temporary() && !caller_.session->kept().IsPublished(name)) {
+      ASSIGN_OR_RETURN(const bool was_deleted, caller_.WasDeleted(name, avatar->uid()));
+      if (was_deleted) return absl::OkStatus();
+    }
+    return caller_.Restore(name);
   }
 
   absl::Status RunStream() {
@@ -112,21 +153,21 @@ class StreamSubscription final : public Subscription {
   // Follows who is there, and adds the departures that a broken connection swallowed.
   void NoteMembers(v1::PoseBatch& batch, bool first_of_stream) {
     const std::scoped_lock lock(mutex_);
-    std::set<std::string> missed;
+    Members missed;
     if (first_of_stream) {
       state_.connected = was_connected_ = true;
       state_.error = absl::OkStatus();
       missed = std::exchange(present_, {});
     }
     for (const v1::PoseUpdate& update : batch.updates()) {
-      if (update.has_layout()) present_.insert(update.layout().avatar());
+      if (update.has_layout()) present_[update.layout().avatar()] = update.layout().avatar_uid();
       if (!update.has_departure()) continue;
       const std::string& name = update.departure().avatar();
-      present_.erase(name);
+      const auto member = present_.extract(name);
       // It was deleted, and must not come back with the next connection.
-      if (IsSelected(name)) caller_.session->kept().ForgetAvatar(name);
+      if (member && IsSelected(name)) caller_.session->kept().ForgetAvatar(name, member.mapped());
     }
-    for (const std::string& name : missed) {
+    for (const auto& [name, uid] : missed) {
       if (!present_.contains(name)) batch.add_updates()->mutable_departure()->set_avatar(name);
     }
   }
@@ -169,11 +210,12 @@ class StreamSubscription final : public Subscription {
   Caller caller_;
   const PoseHandler handler_;
   const SubscriptionOptions options_;
+  bool is_over_ = false;  // Its last avatar was deleted while it was disconnected.
 
   mutable std::mutex mutex_;
   v1::Selection selection_;
   SubscriptionState state_;
-  std::set<std::string> present_;
+  Members present_;
   Call* call_ = nullptr;
   bool was_connected_ = false;
 

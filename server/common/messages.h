@@ -16,6 +16,10 @@ absl::Status Parse(std::string_view bytes, google::protobuf::Message& message);
 // The same for the messages of every frame, where the search for unknown fields costs too much.
 absl::Status ParseKeepingUnknown(std::string_view bytes, google::protobuf::Message& message);
 
+inline bool IsSame(const google::protobuf::MessageLite& a, const google::protobuf::MessageLite& b) {
+  return a.SerializeAsString() == b.SerializeAsString();
+}
+
 // A message on the stack: one of a frame's size costs no allocation for its many small parts.
 template <typename Message>
 class Scratch {

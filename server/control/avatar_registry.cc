@@ -3,12 +3,17 @@
 #include <google/protobuf/util/field_mask_util.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
+#include "base/clock.h"
 #include "base/status_macros.h"
 #include "server/common/log.h"
+#include "server/common/messages.h"
+#include "server/control/avatar_state.h"
 #include "server/control/pages.h"
 #include "server/streams/room.h"
+#include "sinew/convert_equipment.h"
 #include "sinew/names.h"
 
 namespace sinew::server {
@@ -17,6 +22,8 @@ namespace {
 using google::protobuf::util::FieldMaskUtil;
 
 constexpr std::uint64_t kMaxRevision = std::uint64_t{1} << 62U;
+// A guest who leaves avatars behind in room after room may have this many times their quota.
+constexpr int kGuestQuotasInAll = 16;
 
 // Returns the room's id.
 absl::StatusOr<std::string> CheckAvatarName(const Caller& caller, const std::string& name) {
@@ -26,58 +33,44 @@ absl::StatusOr<std::string> CheckAvatarName(const Caller& caller, const std::str
   return path.room;
 }
 
-bool IsFixed(const std::string& path) {
-  return path == "name" || path == "revision" || path == "temporary";
+absl::Status Deleted(const std::string& name) {
+  return absl::FailedPreconditionError(name + " was deleted");
 }
 
-absl::StatusOr<google::protobuf::FieldMask> MaskOf(const v1::UpdateAvatarRequest& request) {
-  google::protobuf::FieldMask mask = request.update_mask();
-  if (mask.paths().empty()) {
-    std::vector<const google::protobuf::FieldDescriptor*> fields;
-    v1::Avatar::GetReflection()->ListFields(request.avatar(), &fields);
-    for (const auto* field : fields) {
-      if (!IsFixed(field->name())) mask.add_paths(field->name());
-    }
-  }
-  for (const std::string& path : mask.paths()) {
-    if (IsFixed(path) || !FieldMaskUtil::IsValidPath<v1::Avatar>(path)) {
-      return absl::InvalidArgumentError("update_mask: '" + path + "' is no field that can change");
-    }
-  }
-  return mask;
+// An avatar that was created later wins, and of one avatar the higher revision.
+bool Supersedes(const v1::Avatar& declared, const v1::Avatar& current) {
+  if (declared.uid() != current.uid()) return declared.uid() > current.uid();
+  return declared.revision() > current.revision();
 }
 
-bool SharesLayout(const v1::Avatar& a, const v1::Avatar& b) {
-  return a.rig() == b.rig() &&
-         a.equipment().SerializeAsString() == b.equipment().SerializeAsString();
-}
-
-// A game may set these many times a second.
-bool DiffersOnlyInGameState(v1::Avatar a, v1::Avatar b) {
-  for (v1::Avatar* avatar : {&a, &b}) {
-    avatar->clear_revision();
-    avatar->clear_origin();
-    avatar->clear_game();
+// A store of format 1 has no uids, and what it holds of an item is all there is to it.
+void Upgrade(v1::Avatar& stored) {
+  if (!stored.uid().empty()) return;
+  stored.set_uid(EarliestUid(stored.name()));
+  if (!stored.has_equipment()) return;
+  for (v1::EquippedItem& held : *stored.mutable_equipment()->mutable_items()) {
+    if (NeedsDefinition(held.item())) held.mutable_item()->set_empty(true);
   }
-  return a.SerializeAsString() == b.SerializeAsString();
 }
 
 }  // namespace
 
 absl::Status AvatarRegistry::Load() {
-  ASSIGN_OR_RETURN(const std::vector<v1::Avatar> stored,
-                   store_.ReadAll<v1::Avatar>(Table::kAvatars));
+  RETURN_IF_FAILED(deletions_.Load());
+  ASSIGN_OR_RETURN(std::vector<v1::Avatar> stored, store_.ReadAll<v1::Avatar>(Table::kAvatars));
   const std::scoped_lock lock(mutex_);
-  for (const v1::Avatar& avatar : stored) {
+  for (v1::Avatar& avatar : stored) {
+    Upgrade(avatar);
     const absl::StatusOr<AvatarPath> path = ParseAvatarName(avatar.name());
     if (!path.ok()) return store_.Damaged(std::string(path.status().message()));
-    const absl::Status status = Install(avatar, std::nullopt);
+    entries_[avatar.name()].stored = avatar;
+    const absl::Status status = Install(avatar);
     if (absl::IsDataLoss(status)) return status;
     if (status.ok()) continue;
     LogWarning(avatar.name() +
                " will not move until it is updated: " + std::string(status.message()));
     entries_[avatar.name()] = {std::make_shared<const v1::Avatar>(avatar), nullptr, path->room,
-                               rooms_.Open(path->room)};
+                               rooms_.Open(path->room), avatar};
   }
   return absl::OkStatus();
 }
@@ -88,13 +81,18 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Create(const Caller& caller,
   v1::Avatar avatar = request.avatar();
   avatar.set_name(AvatarName(room, request.avatar_id()));
   avatar.set_revision(1);
+  avatar.set_uid(NewUid());
   RETURN_IF_FAILED(CheckAvatarName(caller, avatar.name()));
   // Measuring a rig takes long, so it comes before the lock.
   const absl::StatusOr<RigCatalog::Worn> rig = rigs_.Wear(avatar.rig());
   RETURN_IF_FAILED(rig);
   const std::scoped_lock lock(mutex_);
-  if (entries_.contains(avatar.name())) {
-    return absl::AlreadyExistsError(avatar.name() + " already exists");
+  if (const auto known = entries_.find(avatar.name()); known != entries_.end()) {
+    // A program that was killed need not wait for its temporary avatar to go.
+    const bool is_own = known->second.record->owner() == caller.user();
+    if (!is_own || !RemoveIfExpiredBy(avatar.name(), std::numeric_limits<std::int64_t>::max())) {
+      return absl::AlreadyExistsError(avatar.name() + " already exists");
+    }
   }
   return Commit(caller, std::move(avatar));
 }
@@ -102,15 +100,26 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Create(const Caller& caller,
 absl::StatusOr<v1::Avatar> AvatarRegistry::Declare(const Caller& caller, const v1::Avatar& avatar) {
   RETURN_IF_FAILED(CheckAvatarName(caller, avatar.name()));
   if (avatar.revision() > kMaxRevision) return absl::InvalidArgumentError("revision is past 2^62");
+  const bool restores = !avatar.uid().empty();
+  if (restores) RETURN_IF_FAILED(CheckId("uid", avatar.uid()));
   const absl::StatusOr<RigCatalog::Worn> rig = rigs_.Wear(avatar.rig());
   const std::scoped_lock lock(mutex_);
+  if (deletions_.HasAvatar(avatar.name(), avatar.uid())) return Deleted(avatar.name());
   v1::Avatar declared = avatar;
   declared.set_revision(std::max<std::uint64_t>(avatar.revision(), 1));
   if (const auto known = entries_.find(avatar.name()); known != entries_.end()) {
     const v1::Avatar& current = *known->second.record;
     RETURN_IF_FAILED(caller.CheckOwner(current.name(), current.owner()));
-    if (current.revision() >= declared.revision()) return current;
+    if (!restores) declared.set_uid(current.uid());
+    if (!Supersedes(declared, current)) {
+      return restores ? RestoreOrigin(known->second, declared) : current;
+    }
     declared.set_temporary(current.temporary());
+  } else if (!restores) {
+    declared.set_uid(NewUid());
+  }
+  if (restores && !rig.ok() && deletions_.HasRig(caller, avatar.rig())) {
+    return Deleted(avatar.rig());
   }
   RETURN_IF_FAILED(rig);
   return Commit(caller, std::move(declared));
@@ -122,7 +131,8 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Update(const Caller& caller,
   ASSIGN_OR_RETURN(const google::protobuf::FieldMask mask, MaskOf(request));
   if (!wanted.rig().empty()) rigs_.Wear(wanted.rig()).IgnoreError();
   return Change(caller, wanted.name(), [&](v1::Avatar& avatar) {
-    if (wanted.revision() != 0 && wanted.revision() != avatar.revision()) {
+    const bool is_other = !wanted.uid().empty() && wanted.uid() != avatar.uid();
+    if (wanted.revision() != 0 && (is_other || wanted.revision() != avatar.revision())) {
       return absl::AbortedError(avatar.name() + " has changed: it is at revision " +
                                 std::to_string(avatar.revision()));
     }
@@ -140,14 +150,26 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Change(const Caller& caller, const st
   ASSIGN_OR_RETURN(const Entry* entry, FindOwn(caller, name));
   v1::Avatar avatar = *entry->record;
   RETURN_IF_FAILED(edit(avatar));
-  avatar.set_revision(avatar.revision() + 1);
+  RETURN_IF_FAILED(items_.FillIn(avatar));
+  if (!IsSame(WithoutPerFrameState(avatar), WithoutPerFrameState(*entry->record))) {
+    avatar.set_revision(avatar.revision() + 1);
+  }
   return Commit(caller, std::move(avatar));
 }
 
-absl::StatusOr<v1::Avatar> AvatarRegistry::Get(const Caller& caller, const std::string& name) {
+absl::StatusOr<v1::Avatar> AvatarRegistry::Get(const Caller& caller,
+                                               const v1::GetAvatarRequest& request) {
+  const std::string& name = request.name();
+  const std::string& uid = request.uid();
+  RETURN_IF_FAILED(CheckAvatarName(caller, name));
   const std::scoped_lock lock(mutex_);
-  ASSIGN_OR_RETURN(const Entry* entry, Find(caller, name));
-  return *entry->record;
+  const absl::StatusOr<Entry*> entry = Find(caller, name);
+  const bool lacks_uid = !uid.empty() && (!entry.ok() || (*entry)->record->uid() != uid);
+  if (lacks_uid && (deletions_.HasAvatar(name, uid) || deletions_.HasAbandoned(name, uid))) {
+    return Deleted(name);
+  }
+  RETURN_IF_FAILED(entry);
+  return SeenBy(caller, *(*entry)->record);
 }
 
 absl::StatusOr<v1::ListAvatarsResponse> AvatarRegistry::List(
@@ -157,17 +179,25 @@ absl::StatusOr<v1::ListAvatarsResponse> AvatarRegistry::List(
   const std::scoped_lock lock(mutex_);
   v1::ListAvatarsResponse response;
   RETURN_IF_FAILED(FillPage(entries_, request, response, [&](const Entry& entry) {
-    const bool listed = room == kEveryId ? caller.MayEnter(entry.room_id) : room == entry.room_id;
-    return listed ? (*response.add_avatars() = *entry.record).ByteSizeLong() : 0;
+    const bool in_sight = caller.MayEnter(entry.room_id) || entry.record->owner() == caller.user();
+    const bool listed = room == kEveryId ? in_sight : room == entry.room_id;
+    return listed ? (*response.add_avatars() = SeenBy(caller, *entry.record)).ByteSizeLong() : 0;
   }));
   return response;
 }
 
 absl::Status AvatarRegistry::Delete(const Caller& caller, const std::string& name) {
   const std::scoped_lock lock(mutex_);
-  ASSIGN_OR_RETURN(const Entry* entry, FindOwn(caller, name));
-  if (!entry->record->temporary()) RETURN_IF_FAILED(store_.Remove(Table::kAvatars, name));
-  Room::Access(*entry->room)->Remove(name);
+  // An owner needs no token for the room.
+  const auto known = entries_.find(name);
+  if (known == entries_.end() || known->second.record->owner() != caller.user()) {
+    RETURN_IF_FAILED(FindOwn(caller, name));
+  }
+  const Entry& entry = known->second;
+  std::vector<StoreChange> removal;
+  if (!entry.record->temporary()) removal.push_back({Table::kAvatars, name, std::nullopt});
+  RETURN_IF_FAILED(deletions_.AddAvatar(caller, name, entry.record->uid(), removal));
+  Room::Access(*entry.room)->Remove(name);
   entries_.erase(name);
   LogInfo("deleted " + name);
   return absl::OkStatus();
@@ -175,15 +205,22 @@ absl::Status AvatarRegistry::Delete(const Caller& caller, const std::string& nam
 
 void AvatarRegistry::Abandon(const std::string& name) {
   const std::scoped_lock lock(mutex_);
+  RemoveIfExpiredBy(name, MonotonicNs());
+}
+
+bool AvatarRegistry::RemoveIfExpiredBy(const std::string& name, std::int64_t time_ns) {
   const auto entry = entries_.find(name);
-  if (entry == entries_.end() || !entry->second.record->temporary()) return;
+  if (entry == entries_.end() || !entry->second.record->temporary()) return false;
   {
     const Room::Access room(*entry->second.room);
-    if (room->Find(name)->publisher()) return;
+    const std::optional<std::int64_t> expiry_ns = room->Find(name)->expiry_ns();
+    if (!expiry_ns || *expiry_ns > time_ns) return false;
     room->Remove(name);
   }
+  deletions_.AddAbandoned(entry->second.record->owner(), name, entry->second.record->uid());
   entries_.erase(entry);
   LogInfo("deleted " + name + ", which was temporary");
+  return true;
 }
 
 absl::StatusOr<std::shared_ptr<Room>> AvatarRegistry::RoomOf(const Caller& caller,
@@ -221,13 +258,25 @@ absl::Status AvatarRegistry::CheckSpace(const Caller& caller) const {
   if (std::ssize(entries_) >= limits_.avatars) {
     return PastLimit("avatars", limits_.avatars, "--max-avatars");
   }
-  const auto is_own = [&](const auto& entry) {
-    return entry.second.record->owner() == caller.user();
-  };
-  if (caller.is_guest() && std::ranges::count_if(entries_, is_own) >= limits_.guest_avatars) {
+  if (caller.RulesEveryRoom()) return absl::OkStatus();
+  std::int64_t in_rooms = 0;
+  std::int64_t own = 0;
+  for (const auto& [name, entry] : entries_) {
+    const bool is_own = entry.record->owner() == caller.user();
+    if (is_own) ++own;
+    if (caller.MayEnter(entry.room_id) && (is_own || !caller.is_guest())) ++in_rooms;
+  }
+  if (!caller.is_guest()) {
+    if (in_rooms < limits_.room_avatars) return absl::OkStatus();
+    return PastLimit("avatars in an administrator's rooms", limits_.room_avatars,
+                     "--max-room-avatars");
+  }
+  if (in_rooms >= limits_.guest_avatars) {
     return PastLimit("avatars for a guest", limits_.guest_avatars, "--max-guest-avatars");
   }
-  return absl::OkStatus();
+  if (own < kGuestQuotasInAll * limits_.guest_avatars) return absl::OkStatus();
+  return PastLimit("avatars for a guest in all rooms, which `sinew avatar list --all-rooms` shows",
+                   kGuestQuotasInAll * limits_.guest_avatars, "--max-guest-avatars");
 }
 
 absl::StatusOr<v1::Avatar> AvatarRegistry::Commit(const Caller& caller, v1::Avatar avatar) {
@@ -240,25 +289,43 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Commit(const Caller& caller, v1::Avat
     return absl::PermissionDeniedError("only an administrator names another owner");
   }
   if (is_new) RETURN_IF_FAILED(CheckSpace(caller));
+  RETURN_IF_FAILED(items_.FillIn(avatar));
   if (avatar.ByteSizeLong() > kMaxRecordBytes) {
     return PastLimit("bytes in an avatar's state", kMaxRecordBytes);
   }
-  const bool is_fleeting = !is_new && DiffersOnlyInGameState(avatar, *known->second.record);
-  RETURN_IF_FAILED(Install(avatar, is_fleeting ? Durability::kKill : Durability::kPowerCut));
+  const bool sets_origin = is_new || !IsSame(avatar.origin(), known->second.record->origin());
+  RETURN_IF_FAILED(Install(avatar));
+  entries_[avatar.name()].knows_origin |= sets_origin;
   if (is_new) LogInfo("created " + avatar.name());
   return avatar;
 }
 
-absl::Status AvatarRegistry::Install(const v1::Avatar& avatar,
-                                     std::optional<Durability> durability) {
+absl::StatusOr<v1::Avatar> AvatarRegistry::RestoreOrigin(Entry& entry, const v1::Avatar& declared) {
+  v1::Avatar avatar = *entry.record;
+  if (entry.knows_origin || !declared.has_origin() || declared.uid() != avatar.uid()) return avatar;
+  *avatar.mutable_origin() = declared.origin();
+  entry.knows_origin = Install(avatar).ok();
+  return *entry.record;
+}
+
+absl::Status AvatarRegistry::Save(const v1::Avatar& avatar) {
+  if (avatar.temporary()) return absl::OkStatus();
+  const auto known = entries_.find(avatar.name());
+  const v1::Avatar& stored =
+      known == entries_.end() ? v1::Avatar::default_instance() : known->second.stored;
+  v1::Avatar wanted = ToStore(avatar, stored);
+  if (IsSame(wanted, stored)) return absl::OkStatus();
+  RETURN_IF_FAILED(store_.Put(Table::kAvatars, avatar.name(), wanted.SerializeAsString()));
+  entries_[avatar.name()].stored = std::move(wanted);
+  return absl::OkStatus();
+}
+
+absl::Status AvatarRegistry::Install(const v1::Avatar& avatar) {
   ASSIGN_OR_RETURN(RigCatalog::Worn rig, rigs_.Wear(avatar.rig()));
   AvatarChange change{std::make_shared<const v1::Avatar>(avatar),
                       std::make_unique<AvatarDriver>(rig->rig)};
   RETURN_IF_FAILED(change.driver->Configure(avatar));
-  if (durability && !avatar.temporary()) {
-    RETURN_IF_FAILED(
-        store_.Put(Table::kAvatars, avatar.name(), avatar.SerializeAsString(), *durability));
-  }
+  RETURN_IF_FAILED(Save(avatar));
   Entry& entry = entries_[avatar.name()];
   if (!entry.room) {
     entry.room_id = ParseAvatarName(avatar.name())->room;

@@ -7,10 +7,11 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <set>
 #include <string>
 
+#include "server/control/deletions.h"
+#include "server/control/item_catalog.h"
 #include "server/control/rig_catalog.h"
 #include "server/streams/rooms.h"
 #include "sinew/v1/avatar.pb.h"
@@ -23,8 +24,14 @@ class AvatarRegistry {
  public:
   using Edit = std::function<absl::Status(v1::Avatar& avatar)>;
 
-  AvatarRegistry(Store& store, RigCatalog& rigs, Rooms& rooms, const Limits& limits)
-      : store_(store), rigs_(rigs), rooms_(rooms), limits_(limits) {}
+  AvatarRegistry(Store& store, RigCatalog& rigs, ItemCatalog& items, Deletions& deletions,
+                 Rooms& rooms, const Limits& limits)
+      : store_(store),
+        rigs_(rigs),
+        items_(items),
+        deletions_(deletions),
+        rooms_(rooms),
+        limits_(limits) {}
   absl::Status Load();
 
   absl::StatusOr<v1::Avatar> Create(const Caller& caller, const v1::CreateAvatarRequest& request);
@@ -32,12 +39,12 @@ class AvatarRegistry {
   absl::StatusOr<v1::Avatar> Update(const Caller& caller, const v1::UpdateAvatarRequest& request);
   absl::StatusOr<v1::Avatar> Change(const Caller& caller, const std::string& name,
                                     const Edit& edit);
-  absl::StatusOr<v1::Avatar> Get(const Caller& caller, const std::string& name);
+  absl::StatusOr<v1::Avatar> Get(const Caller& caller, const v1::GetAvatarRequest& request);
   absl::StatusOr<v1::ListAvatarsResponse> List(const Caller& caller,
                                                const v1::ListAvatarsRequest& request);
   absl::Status Delete(const Caller& caller, const std::string& name);
 
-  // Deletes a temporary avatar, unless a publisher has come back to it.
+  // Deletes a temporary avatar whose time without a publisher is up.
   void Abandon(const std::string& name);
   // The room of an avatar that the caller may change.
   absl::StatusOr<std::shared_ptr<Room>> RoomOf(const Caller& caller, const std::string& name);
@@ -49,6 +56,8 @@ class AvatarRegistry {
     RigCatalog::Worn rig;  // Null for a stored avatar that this daemon cannot bring to life.
     std::string room_id;
     std::shared_ptr<Room> room;
+    v1::Avatar stored;          // What the store holds of it.
+    bool knows_origin = false;  // Since this daemon started, a client has said where it is.
   };
 
   // These need the lock.
@@ -56,11 +65,16 @@ class AvatarRegistry {
   absl::StatusOr<Entry*> FindOwn(const Caller& caller, const std::string& name);
   absl::Status CheckSpace(const Caller& caller) const;
   absl::StatusOr<v1::Avatar> Commit(const Caller& caller, v1::Avatar avatar);
-  // Without a durability, it is not stored.
-  absl::Status Install(const v1::Avatar& avatar, std::optional<Durability> durability);
+  // An origin is not stored, so after a restart it comes from the first client that has it.
+  absl::StatusOr<v1::Avatar> RestoreOrigin(Entry& entry, const v1::Avatar& declared);
+  absl::Status Save(const v1::Avatar& avatar);
+  absl::Status Install(const v1::Avatar& avatar);
+  bool RemoveIfExpiredBy(const std::string& name, std::int64_t time_ns);
 
   Store& store_;
   RigCatalog& rigs_;
+  ItemCatalog& items_;
+  Deletions& deletions_;
   Rooms& rooms_;
   const Limits& limits_;
   std::mutex mutex_;

@@ -69,6 +69,21 @@ absl::StatusOr<v1::Item> ItemCatalog::Get(const std::string& name) {
   return absl::NotFoundError("there is no item " + name);
 }
 
+absl::Status ItemCatalog::FillIn(v1::Item& item) {
+  if (!NeedsDefinition(item)) return absl::OkStatus();
+  const std::string& name = item.name();
+  ASSIGN_OR_RETURN(item, Get(name.starts_with(ItemName("")) ? name : ItemName(name)));
+  if (NeedsDefinition(item)) item.set_empty(true);
+  return absl::OkStatus();
+}
+
+absl::Status ItemCatalog::FillIn(v1::Avatar& avatar) {
+  for (int i = 0; i < avatar.equipment().items_size(); ++i) {
+    RETURN_IF_FAILED(FillIn(*avatar.mutable_equipment()->mutable_items(i)->mutable_item()));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<v1::ListItemsResponse> ItemCatalog::List() {
   const std::scoped_lock lock(mutex_);
   Items all = defined_;

@@ -9,7 +9,7 @@
 
 #include "server/access/caller.h"
 #include "server/store/store.h"
-#include "sinew/v1/equipment.pb.h"
+#include "sinew/v1/avatar.pb.h"
 
 namespace sinew::server {
 
@@ -25,6 +25,9 @@ class ItemCatalog {
   absl::Status Delete(const Caller& caller, const std::string& name);
   absl::StatusOr<v1::Item> Get(const std::string& name);
   absl::StatusOr<v1::ListItemsResponse> List();
+  // Gives an item that is only a name its definition.
+  absl::Status FillIn(v1::Item& item);
+  absl::Status FillIn(v1::Avatar& avatar);
 
  private:
   using Items = std::map<std::string, v1::Item>;

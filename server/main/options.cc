@@ -62,6 +62,8 @@ void DeclareLimits(Limits& limits, Flags& flags) {
   add("--max-frame-rate", limits.frame_rate_hz, "Limit on an avatar's frames a second");
   add("--max-guest-rigs", limits.guest_rigs, "Limit on each guest's rigs").Between(0, 1e6);
   add("--max-guest-avatars", limits.guest_avatars, "Limit on each guest's avatars").Between(0, 1e6);
+  add("--max-room-avatars", limits.room_avatars,
+      "Limit on the avatars in an administrator's rooms, unless the token is for all");
   add("--max-guest-streams", limits.guest_streams, "Limit on each guest's open streams and calls");
 }
 
@@ -122,6 +124,11 @@ void Options::Declare(Flags& flags) {
   flags.Add("--loops", &loops, "Threads that carry poses; 0 for half of the cores, up to 8")
       .ValueName("N")
       .Between(0, 256);
+  flags
+      .Add("--reconnect-grace", &limits.reconnect_grace_s,
+           "How long a temporary avatar outlasts its publisher's broken stream")
+      .ValueName("SECONDS")
+      .Between(0, 3600);
   flags.Add("--tracking-timeout", &tracking_timeout_s, "Silence after which an avatar settles")
       .ValueName("SECONDS")
       .Between(0.2, 3600);

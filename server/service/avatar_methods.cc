@@ -63,9 +63,7 @@ void AddAvatarMethods(Daemon& daemon, Methods& methods) {
       "UpdateAvatar", {Scope::kPublish},
       std::bind_front(&AvatarRegistry::Update, std::ref(avatars)));
   methods.AddUnary<v1::GetAvatarRequest>("GetAvatar", Readers(),
-                                         [&avatars](const Caller& caller, const auto& request) {
-                                           return avatars.Get(caller, request.name());
-                                         });
+                                         std::bind_front(&AvatarRegistry::Get, std::ref(avatars)));
   methods.AddUnary<v1::ListAvatarsRequest>(
       "ListAvatars", Readers(), std::bind_front(&AvatarRegistry::List, std::ref(avatars)));
   methods.AddUnary<v1::DeleteAvatarRequest>("DeleteAvatar", {Scope::kPublish},

@@ -77,6 +77,11 @@ class CalibrateCall final : public OneRequestCall,
 
   absl::Status Start(const std::string& bytes) {
     RETURN_IF_FAILED(Parse(bytes, request_));
+    if (const std::optional<Reply> earlier =
+            daemon_.replies.Earlier(caller(), request_.attempt())) {
+      Respond(call(), *earlier);
+      return absl::OkStatus();
+    }
     if (!request_.has_t_pose()) {
       Commit([&](v1::Avatar& avatar) {
         return ApplyTyped(TypedSizesOf(request_), *avatar.mutable_calibration());
@@ -123,7 +128,9 @@ class CalibrateCall final : public OneRequestCall,
   }
 
   void Commit(const AvatarRegistry::Edit& edit) {
-    Respond(call(), daemon_.avatars.Change(caller(), request_.name(), edit));
+    Respond(call(), daemon_.replies.Once(caller(), request_.attempt(), [&] {
+      return ToReply(daemon_.avatars.Change(caller(), request_.name(), edit));
+    }));
   }
 
   Daemon& daemon_;

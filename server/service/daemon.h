@@ -11,6 +11,7 @@
 #include "server/control/avatar_registry.h"
 #include "server/control/item_catalog.h"
 #include "server/control/rig_catalog.h"
+#include "server/service/replies.h"
 #include "server/service/upload_budget.h"
 #include "server/streams/rooms.h"
 
@@ -24,7 +25,9 @@ struct Daemon {
   Rooms& rooms;
   RigCatalog rigs{store, limits};
   ItemCatalog items{store};
-  AvatarRegistry avatars{store, rigs, rooms, limits};
+  Deletions deletions{store};
+  AvatarRegistry avatars{store, rigs, items, deletions, rooms, limits};
+  Replies replies;
   UploadBudget uploads{limits};
   const std::int64_t start_ns = MonotonicNs();
   // Imports have workers of their own, so that other calls never queue behind them, and a

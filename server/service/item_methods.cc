@@ -9,8 +9,7 @@ absl::StatusOr<v1::Avatar> EquipAvatar(Daemon& daemon, const Caller& caller,
                                        v1::EquipRequest request) {
   return daemon.avatars.Change(caller, request.avatar(), [&](v1::Avatar& avatar) {
     if (NeedsDefinition(request)) {
-      ASSIGN_OR_RETURN(const v1::Item item, daemon.items.Get(request.equipment().item().name()));
-      *request.mutable_equipment()->mutable_item() = item;
+      RETURN_IF_FAILED(daemon.items.FillIn(*request.mutable_equipment()->mutable_item()));
     }
     return Apply(request, *avatar.mutable_equipment());
   });

@@ -17,15 +17,14 @@
 namespace sinew::server {
 
 // Ends a call with its one response, or its error.
-template <typename Response>
-void Respond(Call& call, const absl::StatusOr<Response>& response) {
-  if (response.ok()) call.Write(response->SerializeAsString());
-  call.Finish(response.status());
+inline void Respond(Call& call, const Reply& reply) {
+  if (reply.ok()) call.Write(*reply);
+  call.Finish(reply.status());
 }
 
-inline void Respond(Call& call, const absl::Status& status) {
-  if (status.ok()) call.Write("");
-  call.Finish(status);
+template <typename Response>
+void Respond(Call& call, const absl::StatusOr<Response>& response) {
+  Respond(call, ToReply(response));
 }
 
 // A call that takes one request, and ignores any others.
@@ -61,15 +60,20 @@ class Methods {
   // `answer(caller, request)` runs on a worker, and returns a status or a StatusOr of the response.
   template <typename Request, typename Answer>
   void AddUnary(const std::string& name, std::vector<Scope> any_of, Answer answer) {
-    AddTask(name, std::move(any_of),
-            [answer](const Admission& admission, const std::string& bytes) {
-              Request request;
-              if (const absl::Status status = Parse(bytes, request); status.ok()) {
-                Respond(*admission.call, answer(admission.caller, request));
-              } else {
-                admission.call->Finish(status);
-              }
-            });
+    const auto task = [answer, &daemon = daemon_](const Admission& admission,
+                                                  const std::string& bytes) {
+      Request request;
+      if (const absl::Status status = Parse(bytes, request); !status.ok()) {
+        admission.call->Finish(status);
+        return;
+      }
+      v1::Attempt attempt;
+      if constexpr (requires { request.attempt(); }) attempt = request.attempt();
+      Respond(*admission.call, daemon.replies.Once(admission.caller, attempt, [&] {
+        return ToReply(answer(admission.caller, request));
+      }));
+    };
+    AddTask(name, std::move(any_of), task);
   }
 
   std::vector<Method> Take() { return std::move(methods_); }

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "server/common/messages.h"
+#include "server/streams/overlay.h"
 #include "sinew/v1/status.pb.h"
 #include "sinew/v1/stream.pb.h"
 
@@ -16,9 +17,7 @@ constexpr std::int64_t kRateBurstNs = 10 * kSecondNs;
 
 std::atomic<std::uint64_t> last_layout_id = 0;
 
-bool IsSameFormat(const v1::PoseFormat& a, const v1::PoseFormat& b) {
-  return a.SerializeAsString() == b.SerializeAsString();
-}
+constexpr char kPastRate[] = "past the limit on frame rate (sinewd --max-frame-rate)";
 
 }  // namespace
 
@@ -32,33 +31,75 @@ LiveAvatar::~LiveAvatar() { counters_.avatars.Add(-1); }
 
 void LiveAvatar::Change(AvatarChange change) {
   record_ = change.record;
+  PassOn(std::move(change));
+  // A stream may detach itself.
+  for (const Attachment& attached : std::vector(streams_)) attached.stream->OnChanged(*this);
+}
+
+void LiveAvatar::PassOn(AvatarChange change) {
+  change.record = record_;
+  for (const Attachment& attached : streams_) {
+    if (!attached.overlay) continue;
+    const auto overlaid = std::make_shared<v1::Avatar>(*change.record);
+    LayOver(*attached.overlay, *overlaid);
+    change.record = overlaid;
+  }
   if (motion_.Change(std::move(change))) Announce(MonotonicNs(), MonotonicNs());
-  if (publisher_) publisher_->OnChanged(*this);
 }
 
 void LiveAvatar::Perform(const std::optional<Performance>& performance) {
   if (motion_.Perform(performance)) Announce(MonotonicNs(), MonotonicNs());
 }
 
+void LiveAvatar::Detach(AvatarPublisher& stream) {
+  const auto attached = std::ranges::find(streams_, &stream, &Attachment::stream);
+  const bool had_overlay = attached->overlay != nullptr;
+  streams_.erase(attached);
+  if (publisher_ == &stream) {
+    publisher_ = nullptr;
+    tenure_.reset();
+    motion_.LoseTracking();
+  }
+  if (had_overlay) PassOn({});
+}
+
+void LiveAvatar::Dismiss(const absl::Status& why) {
+  publisher_ = nullptr;
+  for (const Attachment& attached : std::exchange(streams_, {}))
+    attached.stream->OnLost(*this, why);
+}
+
 void LiveAvatar::TakeOver(AvatarPublisher& publisher) {
   if (AvatarPublisher* earlier = std::exchange(publisher_, &publisher)) {
-    earlier->OnLost(*this, absl::AbortedError("another publisher took over " + record_->name()));
+    Detach(*earlier);
+    earlier->OnLost(*this, TakenOver(record_->name()));
   }
+  tenure_.reset();
+  expiry_ns_.reset();
   motion_.StartEpoch();
 }
 
-void LiveAvatar::Release() {
-  publisher_ = nullptr;
-  motion_.LoseTracking();
+const char* LiveAvatar::SetOverlay(AvatarPublisher& stream, const v1::Overlay* overlay,
+                                   std::int64_t max_rate_hz) {
+  auto& held = std::ranges::find(streams_, &stream, &Attachment::stream)->overlay;
+  if (overlay ? held && IsSame(*held, *overlay) : !held) return nullptr;
+  if (!IsWithinRate(MonotonicNs(), max_rate_hz)) return kPastRate;
+  std::shared_ptr<v1::Overlay> wanted;
+  if (overlay) {
+    if (!IsValid(*overlay)) return "the overlay's origin, game state or eye height is out of range";
+    wanted = std::make_shared<v1::Overlay>(*overlay);
+    wanted->DiscardUnknownFields();
+  }
+  held = wanted;
+  PassOn({});
+  return nullptr;
 }
 
 const char* LiveAvatar::Receive(const v1::TrackingFrame& frame, std::int64_t arrival_ns,
                                 std::int64_t max_rate_hz) {
   const std::int64_t start_ns = MonotonicNs();
   const std::uint64_t layout_before = motion_.layout_version();
-  const char* rejection = IsWithinRate(start_ns, max_rate_hz)
-                              ? motion_.Follow(frame)
-                              : "past the limit on frame rate (sinewd --max-frame-rate)";
+  const char* rejection = IsWithinRate(start_ns, max_rate_hz) ? motion_.Follow(frame) : kPastRate;
   const std::int64_t end_ns = MonotonicNs();
   if (!rejection || motion_.layout_version() != layout_before) Announce(arrival_ns, end_ns);
   if (rejection) {
@@ -100,7 +141,7 @@ void LiveAvatar::Tick(std::int64_t now_ns, std::int64_t elapsed_ns,
 Rendition& LiveAvatar::AddFollower(AvatarFollower& follower, const v1::PoseFormat& format) {
   followers_.push_back(&follower);
   auto rendition = std::ranges::find_if(
-      renditions_, [&](const Rendition& other) { return IsSameFormat(other.format, format); });
+      renditions_, [&](const Rendition& other) { return IsSame(other.format, format); });
   if (rendition == renditions_.end()) rendition = renditions_.insert(rendition, {.format = format});
   ++rendition->followers;
   return *rendition;
@@ -135,6 +176,7 @@ void LiveAvatar::AppendLayout(const Rendition& rendition, std::string& batch) co
   motion_.driver().WriteLayout(rendition.format, layout);
   layout.set_id(rendition.layout_id);
   layout.set_avatar(record_->name());
+  layout.set_avatar_uid(motion_.record().uid());
   layout.set_rig(motion_.record().rig());
   message->AppendToString(&batch);
 }

@@ -3,6 +3,7 @@
 
 #include <list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,17 +12,19 @@
 
 namespace sinew::v1 {
 class AvatarStatus;
+class Overlay;
 }  // namespace sinew::v1
 
 namespace sinew::server {
 
 class LiveAvatar;
 
-// The stream that drives an avatar.
+// A stream that drives an avatar, or lays state over it.
 class AvatarPublisher {
  public:
   virtual ~AvatarPublisher() = default;
   virtual void OnChanged(LiveAvatar& avatar) = 0;
+  // It has been detached.
   virtual void OnLost(const LiveAvatar& avatar, const absl::Status& why) = 0;
 };
 
@@ -48,6 +51,16 @@ struct Rendition {
   std::string encoded;  // A PoseBatch of one frame. Such batches, end to end, parse as one.
 };
 
+// Since when, on the daemon's clock, which publisher has driven an avatar, over all its streams.
+struct Tenure {
+  std::uint64_t publisher_id = 0;  // 0 if it gave none.
+  std::int64_t start_ns = 0;
+};
+
+inline absl::Status TakenOver(const std::string& avatar) {
+  return absl::AbortedError("another publisher took over " + avatar);
+}
+
 // An avatar in its room, under the room's lock.
 class LiveAvatar {
  public:
@@ -60,10 +73,22 @@ class LiveAvatar {
   void Change(AvatarChange change);
   void Perform(const std::optional<Performance>& performance);
 
-  // The earlier publisher is told.
+  // An attached stream hears of changes. Detaching it ends its driving, and removes its overlay.
+  void Attach(AvatarPublisher& stream) { streams_.push_back({&stream, nullptr}); }
+  void Detach(AvatarPublisher& stream);
+  // Detaches every stream, and tells it why.
+  void Dismiss(const absl::Status& why);
+
+  // For an attached stream. The earlier publisher is detached and told.
   void TakeOver(AvatarPublisher& publisher);
-  void Release();
-  // Returns why the frame was rejected, or null.
+  // None until the publisher has sent a sound frame.
+  std::optional<Tenure>& tenure() { return tenure_; }
+  // When a temporary avatar whose publisher has left is to be deleted.
+  std::optional<std::int64_t>& expiry_ns() { return expiry_ns_; }
+
+  // These return why it was rejected, or null. A null overlay removes the stream's.
+  const char* SetOverlay(AvatarPublisher& stream, const v1::Overlay* overlay,
+                         std::int64_t max_rate_hz);
   const char* Receive(const v1::TrackingFrame& frame, std::int64_t arrival_ns,
                       std::int64_t max_rate_hz);
   AvatarPublisher* publisher() const { return publisher_; }
@@ -86,13 +111,23 @@ class LiveAvatar {
   void WriteStatus(v1::AvatarStatus& status) const;
 
  private:
+  struct Attachment {
+    AvatarPublisher* stream = nullptr;
+    std::shared_ptr<const v1::Overlay> overlay;
+  };
+
+  // Gives the motion the record, under the overlays.
+  void PassOn(AvatarChange change);
   bool IsWithinRate(std::int64_t now_ns, std::int64_t max_rate_hz);
   void Announce(std::int64_t arrival_ns, std::int64_t solved_ns);
 
   std::shared_ptr<const v1::Avatar> record_;
   MotionSource motion_;
   Counters& counters_;
+  std::vector<Attachment> streams_;  // A later one's overlay wins.
   AvatarPublisher* publisher_ = nullptr;
+  std::optional<Tenure> tenure_;
+  std::optional<std::int64_t> expiry_ns_;
   std::vector<AvatarFollower*> followers_;
   std::vector<std::weak_ptr<TrackingObserver>> observers_;
   std::list<Rendition> renditions_;

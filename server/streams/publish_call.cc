@@ -9,6 +9,7 @@
 #include "server/common/messages.h"
 #include "server/streams/room.h"
 #include "server/streams/stream_calls.h"
+#include "sinew/convert_tracking.h"
 #include "sinew/names.h"
 #include "sinew/v1/stream.pb.h"
 
@@ -16,6 +17,13 @@ namespace sinew::server {
 namespace {
 
 constexpr std::size_t kFullReportBytes = std::size_t{1} << 20U;
+constexpr char kNotDriven[] = "the stream does not drive that avatar";
+
+// The publisher that started last keeps the avatar, whichever of them reconnects.
+bool Yields(const Tenure& own, const Tenure& other) {
+  const bool is_same_publisher = own.publisher_id != 0 && own.publisher_id == other.publisher_id;
+  return !is_same_publisher && own.start_ns < other.start_ns;
+}
 
 // Once it has a room, that room's lock guards all of it.
 class PublishCall final : public CallHandler, public AvatarPublisher {
@@ -43,13 +51,14 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
     Locked([&] {
       report_.set_batches(report_.batches() + 1);
       owes_report_ |= request->acknowledge();
-      if (!request->frames().empty() && driven_.empty() && !ending_) ending_ = last_loss_;
+      if (!request->frames().empty() && attached_.empty() && !ending_) ending_ = last_loss_;
       Report();
     });
   }
 
   void OnEndOfMessages() override {
     Locked([&] {
+      has_signed_off_ = true;
       if (!ending_) ending_ = absl::OkStatus();
       owes_report_ = true;
       Report();
@@ -66,10 +75,10 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
   void OnClosed() override {
     if (!room_) return;
     const Room::Access room(*room_);
-    for (const auto& [name, avatar] : driven_) {
-      avatar->Release();
-      room->KeepTicking(*avatar);
-      if (avatar->record().temporary()) abandon_(name);
+    for (const auto& [name, avatar] : attached_) {
+      if (avatar->publisher() == this && avatar->record().temporary()) ScheduleExpiry(*avatar);
+      avatar->Detach(*this);
+      room->Attend(*avatar);
     }
     room->counters().publishers.Add(-1);
     LogInfo("a publisher left the room '" + room_id_ + "' after " +
@@ -82,7 +91,7 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
 
   void OnChanged(LiveAvatar& avatar) override {
     if (const absl::Status allowed = CheckOwner(avatar); !allowed.ok()) {
-      avatar.Release();
+      avatar.Detach(*this);
       OnLost(avatar, allowed);
       return;
     }
@@ -92,9 +101,9 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
 
   void OnLost(const LiveAvatar& avatar, const absl::Status& why) override {
     changed_.erase(&avatar);
-    driven_.erase(avatar.record().name());
+    attached_.erase(avatar.record().name());
     Lose(avatar.record().name(), why);
-    if (driven_.empty() && !ending_) ending_ = why;
+    if (attached_.empty() && !ending_) ending_ = why;
     Report();
   }
 
@@ -106,6 +115,15 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
     task();
   }
 
+  // A stream that broke may be about to come back.
+  void ScheduleExpiry(LiveAvatar& avatar) {
+    const std::int64_t expiry_ns =
+        MonotonicNs() + (has_signed_off_ ? 0 : ToNs(limits_.reconnect_grace_s));
+    avatar.expiry_ns() = expiry_ns;
+    room_->At(expiry_ns,
+              [abandon = abandon_, name = avatar.record().name()](Room&) { abandon(name); });
+  }
+
   absl::Status CheckOwner(const LiveAvatar& avatar) const {
     return admission_->caller.CheckOwner(avatar.record().name(), avatar.record().owner());
   }
@@ -114,6 +132,7 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
     if (request.frames_size() > limits_.batch_frames) {
       return PastLimit("frames in a batch", limits_.batch_frames, "--max-batch");
     }
+    if (request.publisher_id() != 0) publisher_id_ = request.publisher_id();
     if (room_ || request.frames().empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const AvatarPath path, ParseAvatarName(request.frames(0).avatar()));
     RETURN_IF_FAILED(admission_->caller.CheckRoom(path.room));
@@ -126,23 +145,56 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
 
   void Receive(const v1::AvatarFrame& frame, std::int64_t arrival_ns) {
     if (ending_) return;
-    const auto driven = driven_.find(frame.avatar());
-    LiveAvatar* avatar = driven == driven_.end() ? Claim(frame.avatar()) : driven->second;
-    const char* rejection = avatar
-                                ? avatar->Receive(frame.frame(), arrival_ns, limits_.frame_rate_hz)
-                                : "the stream does not drive that avatar";
+    const auto attached = attached_.find(frame.avatar());
+    LiveAvatar* avatar = attached == attached_.end() ? Attach(frame.avatar()) : attached->second;
+    const char* rejection = avatar ? Deliver(*avatar, frame, arrival_ns) : kNotDriven;
     if (rejection) {
       room_->counters().frames_rejected.Add();
       report_.set_rejected_frames(report_.rejected_frames() + 1);
       report_.set_last_rejection(rejection);
     } else {
-      room_->counters().frames_in.Add();
       report_.set_accepted_frames(report_.accepted_frames() + 1);
     }
     if (avatar) room_->KeepTicking(*avatar);
   }
 
-  LiveAvatar* Claim(const std::string& name) {
+  // This and Claim return why the frame was rejected, or null.
+  const char* Deliver(LiveAvatar& avatar, const v1::AvatarFrame& frame, std::int64_t arrival_ns) {
+    const v1::Overlay* overlay = frame.has_overlay() ? &frame.overlay() : nullptr;
+    if (overlay && !frame.has_frame()) {
+      room_->Attend(avatar);
+      return avatar.SetOverlay(*this, overlay, limits_.frame_rate_hz);
+    }
+    const char* rejection = nullptr;
+    if (avatar.publisher() != this || !avatar.tenure())
+      rejection = Claim(avatar, frame, arrival_ns);
+    if (!rejection) rejection = avatar.SetOverlay(*this, overlay, limits_.frame_rate_hz);
+    if (!rejection) rejection = avatar.Receive(frame.frame(), arrival_ns, limits_.frame_rate_hz);
+    if (!rejection) room_->counters().frames_in.Add();
+    return rejection;
+  }
+
+  const char* Claim(LiveAvatar& avatar, const v1::AvatarFrame& frame, std::int64_t arrival_ns) {
+    const bool is_sound = IsSound(frame.frame());
+    const Tenure own{publisher_id_,
+                     arrival_ns - std::max<std::int64_t>(frame.publishing_for_ns(), 0)};
+    if (avatar.publisher() && avatar.publisher() != this) {
+      if (frame.publishing_for_ns() > 0 && avatar.tenure() && Yields(own, *avatar.tenure())) {
+        avatar.Detach(*this);
+        OnLost(avatar, TakenOver(frame.avatar()));
+        return kNotDriven;
+      }
+      const bool follows_head = !avatar.motion().driver().pose().tracking_lost;
+      if (!is_sound || (follows_head && !frame.frame().has_head())) {
+        return "a frame with no valid head or game state does not take over from another publisher";
+      }
+    }
+    if (avatar.publisher() != this) avatar.TakeOver(*this);
+    if (is_sound) avatar.tenure() = own;
+    return nullptr;
+  }
+
+  LiveAvatar* Attach(const std::string& name) {
     // Taking an avatar back would set two publishers fighting over it.
     const auto lost = lost_.find(name);
     if (lost != lost_.end() && lost->second == absl::StatusCode::kAborted) return nullptr;
@@ -157,9 +209,9 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
       return nullptr;
     }
     lost_.erase(name);
-    driven_[name] = avatar;
+    attached_[name] = avatar;
     changed_.insert(avatar);
-    avatar->TakeOver(*this);
+    avatar->Attach(*this);
     return avatar;
   }
 
@@ -210,8 +262,10 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
   const Abandon abandon_;
   std::string room_id_;
   std::shared_ptr<Room> room_;
+  std::uint64_t publisher_id_ = 0;
+  bool has_signed_off_ = false;
 
-  std::unordered_map<std::string, LiveAvatar*> driven_;
+  std::unordered_map<std::string, LiveAvatar*> attached_;
   std::unordered_map<std::string, absl::StatusCode> lost_;
   absl::Status last_loss_;
   std::set<const LiveAvatar*> changed_;

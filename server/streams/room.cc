@@ -24,7 +24,11 @@ constexpr std::int64_t kSendAllowanceNs = 2 * kMillisecondNs;
 void Room::Put(AvatarChange change) {
   const std::string name = change.record->name();
   if (LiveAvatar* known = Find(name)) {
+    const bool changes_owner = known->record().owner() != change.record->owner();
     known->Change(std::move(change));
+    if (changes_owner) {
+      for (Subscription* subscription : subscriptions_) subscription->Reconsider(*known);
+    }
     Attend(*known);
     return;
   }
@@ -33,11 +37,9 @@ void Room::Put(AvatarChange change) {
 }
 
 void Room::Remove(const std::string& name) {
-  const LiveAvatar* avatar = Find(name);
+  LiveAvatar* avatar = Find(name);
   if (!avatar) return;
-  if (avatar->publisher()) {
-    avatar->publisher()->OnLost(*avatar, absl::NotFoundError(name + " was deleted"));
-  }
+  avatar->Dismiss(absl::NotFoundError(name + " was deleted"));
   for (Subscription* subscription : subscriptions_) subscription->OnDeleted(*avatar);
   avatars_.erase(name);
 }

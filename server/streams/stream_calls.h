@@ -10,7 +10,7 @@
 
 namespace sinew::server {
 
-// Told the name of a temporary avatar whose publisher has left. It must not block.
+// Told the name of a temporary avatar whose time without a publisher is up. It must not block.
 using Abandon = std::function<void(const std::string& avatar)>;
 
 std::shared_ptr<CallHandler> HandlePublishTracking(AdmissionPtr admission, Rooms& rooms,

@@ -83,7 +83,7 @@ class SubscribeCall final : public CallHandler {
       for (const auto& [name, delivery] : checked.named) {
         if (!room->Find(name)) return absl::NotFoundError("there is no avatar " + name);
       }
-      room->Add(subscription_.emplace(*admission_->call, room->counters()));
+      room->Add(subscription_.emplace(*admission_->call, admission_->caller, room->counters()));
     }
     subscription_->Select(std::move(checked));
     for (auto& [name, avatar] : room->avatars()) subscription_->Reconsider(avatar);

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/status_macros.h"
 #include "server/common/limits.h"
+#include "server/common/messages.h"
 #include "sinew/names.h"
 #include "sinew/v1/stream.pb.h"
 
@@ -88,7 +89,7 @@ class Subscription::Feed final : public AvatarFollower {
   void Revise(const CheckedSelection::Delivery& delivery) {
     if (std::exchange(interval_ns_, delivery.interval_ns) != delivery.interval_ns)
       next_turn_ns_ = 0;
-    if (delivery.format.SerializeAsString() == rendition_->format.SerializeAsString()) return;
+    if (IsSame(delivery.format, rendition_->format)) return;
     avatar_.RemoveFollower(*this, *rendition_);
     rendition_ = &avatar_.AddFollower(*this, delivery.format);
     MakeDue();
@@ -146,7 +147,8 @@ class Subscription::Feed final : public AvatarFollower {
   bool is_held_back_ = false;
 };
 
-Subscription::Subscription(Call& call, Counters& counters) : call_(call), counters_(counters) {
+Subscription::Subscription(Call& call, const Caller& caller, Counters& counters)
+    : call_(call), caller_(caller), counters_(counters) {
   counters_.subscribers.Add();
 }
 
@@ -162,10 +164,14 @@ void Subscription::Reconsider(LiveAvatar& avatar) {
     return;
   }
   is_ending_ = false;
+  CheckedSelection::Delivery allowed = *delivery;
+  if (!caller_.CheckOwner(avatar.record().name(), avatar.record().owner()).ok()) {
+    allowed.format.clear_include_tracking();
+  }
   if (std::unique_ptr<Feed>& feed = feeds_[&avatar]) {
-    feed->Revise(*delivery);
+    feed->Revise(allowed);
   } else {
-    feed = std::make_unique<Feed>(*this, avatar, *delivery);
+    feed = std::make_unique<Feed>(*this, avatar, allowed);
   }
 }
 

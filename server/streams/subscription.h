@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "server/access/caller.h"
 #include "server/streams/live_avatar.h"
 #include "server/transport/call.h"
 
@@ -37,7 +38,7 @@ struct CheckedSelection {
 // a newer one, so a subscriber that stops reading costs nothing more.
 class Subscription {
  public:
-  Subscription(Call& call, Counters& counters);
+  Subscription(Call& call, const Caller& caller, Counters& counters);
   ~Subscription();
   Subscription(const Subscription&) = delete;
   Subscription& operator=(const Subscription&) = delete;
@@ -64,6 +65,7 @@ class Subscription {
   void AppendDepartures(std::string& batch);
 
   Call& call_;
+  const Caller& caller_;
   Counters& counters_;
   CheckedSelection selection_;
   std::map<const LiveAvatar*, std::unique_ptr<Feed>> feeds_;
