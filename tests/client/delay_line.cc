@@ -41,22 +41,65 @@ class Direction {
 
 }  // namespace
 
+class DelayLine::Connection {
+ public:
+  Connection(int client, int daemon) : client_(client), daemon_(daemon) {}
+  ~Connection() {
+    close(client_);
+    close(daemon_);
+  }
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  void LoseReplies() { loses_replies_ = true; }
+
+  void Pass(std::chrono::milliseconds delay) {
+    out_.Pass(client_, daemon_, delay);
+    if (!loses_replies_) back_.Pass(daemon_, client_, delay);
+  }
+
+ private:
+  const int client_;
+  const int daemon_;
+  Direction out_;
+  Direction back_;
+  bool loses_replies_ = false;
+};
+
 DelayLine::DelayLine(const std::string& target_path, std::chrono::milliseconds one_way) {
   const int listener = SocketAt(scratch_ / "far.sock", bind);
-  EXPECT_EQ(listen(listener, 1), 0);
-  thread_ = std::jthread([=](const std::stop_token& stop) {
-    const int daemon = SocketAt(target_path, connect);
-    int client = -1;
-    Direction out;
-    Direction back;
+  EXPECT_EQ(listen(listener, SOMAXCONN), 0);
+  thread_ = std::jthread([=, this](const std::stop_token& stop) {
     for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
-      if (client < 0) client = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
-      if (client < 0) continue;
-      out.Pass(client, daemon, one_way);
-      back.Pass(daemon, client, one_way);
+      const std::scoped_lock lock(mutex_);
+      const int client = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
+      if (client >= 0 && is_down_) {
+        close(client);
+      } else if (client >= 0) {
+        connections_.push_back(std::make_unique<Connection>(client, SocketAt(target_path, connect)));
+      }
+      for (const auto& connection : connections_) connection->Pass(one_way);
     }
-    for (const int descriptor : {client, daemon, listener}) close(descriptor);
+    close(listener);
   });
+}
+
+DelayLine::~DelayLine() = default;
+
+void DelayLine::LoseReplies() {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& connection : connections_) connection->LoseReplies();
+}
+
+void DelayLine::Break() {
+  const std::scoped_lock lock(mutex_);
+  connections_.clear();
+}
+
+void DelayLine::SetDown(bool down) {
+  const std::scoped_lock lock(mutex_);
+  is_down_ = down;
+  if (down) connections_.clear();
 }
 
 }  // namespace sinew::test

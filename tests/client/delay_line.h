@@ -2,22 +2,39 @@
 #define SINEW_TESTS_CLIENT_DELAY_LINE_H_
 
 #include <chrono>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "tests/support/paths.h"
 
 namespace sinew::test {
 
-// A distant daemon: a Unix socket that passes one connection on to another, late in each direction.
+// A distant daemon: a Unix socket that passes connections on to another, late in each direction.
 class DelayLine {
  public:
-  DelayLine(const std::string& target_path, std::chrono::milliseconds one_way);
+  DelayLine(const std::string& target_path, std::chrono::milliseconds one_way = {});
+  ~DelayLine();
+  DelayLine(const DelayLine&) = delete;
+  DelayLine& operator=(const DelayLine&) = delete;
 
   std::string address() const { return "unix:" + (scratch_ / "far.sock"); }
 
+  // Requests still arrive on the present connections.
+  void LoseReplies();
+  // Ends the present connections. While it is down, it ends new ones too.
+  void Break();
+  void SetDown(bool down);
+
  private:
+  class Connection;
+
   ScratchDir scratch_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Connection>> connections_;
+  bool is_down_ = false;
   std::jthread thread_;
 };
 

@@ -137,21 +137,22 @@ class Client:
 
 
 class Publisher:
-    def __init__(self, client):
-        self.stream = client.open("PublishTracking")
+    def __init__(self, client, publisher_id=0):
+        self.stream, self._id = client.open("PublishTracking"), publisher_id
         self.lost, self.states, self._batches = [], [], 0
 
-    def post(self, frames, acknowledge=False):
-        """Sends {avatar: frame} as one batch."""
+    def post(self, frames, acknowledge=False, **beside):
+        """Sends {avatar: frame} as one batch, with these fields beside each frame."""
         self._batches += 1
         self.stream.send(
             acknowledge=acknowledge,
-            frames=[{"avatar": name, "frame": frame} for name, frame in frames.items()],
+            publisher_id=self._id,
+            frames=[{"avatar": name, "frame": frame, **beside} for name, frame in frames.items()],
         )
 
-    def send(self, frames):
+    def send(self, frames, **beside):
         """The same, but returns the daemon's report once the batch is solved."""
-        self.post(frames, acknowledge=True)
+        self.post(frames, acknowledge=True, **beside)
         while True:
             report = self.stream.read()
             self.lost += report.lost

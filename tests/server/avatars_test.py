@@ -94,7 +94,7 @@ class AvatarsTest(DaemonTest):
         self.assertEqual(avatar.revision, 6)
 
     def test_a_temporary_avatar_goes_with_its_last_publisher(self):
-        self.serve(avatars=())
+        self.serve("--reconnect-grace", 0.1, avatars=())
         self.client.add_avatar(ME, self.rig, temporary=True)
         subscriber, first, second = (
             Subscriber(self.client, EVERYONE),
@@ -122,7 +122,7 @@ class AvatarsTest(DaemonTest):
         frame = subscriber.at(ME, 2 * STEP_NS)
         self.assertAlmostEqual(frame.left_hand.wrist.position.x, 9.75, delta=0.01)
         self.assertEqual(frame.expressions[0].name, "happy")
-        self.assertEqual([state.revision for state in publisher.states], [1, 2])
+        self.assertEqual([state.revision for state in publisher.states], [1, 1])
 
         publisher.send(
             {

@@ -74,3 +74,29 @@ class ItemsTest(DaemonTest):
         self.client.Unequip(avatar=ME, slot="right_hand")
         publisher.send({ME: tracking(3)})
         self.assertFalse(subscriber.at(ME, 3 * STEP_NS).items)
+
+    def test_an_item_that_is_only_a_name_gets_its_definition_or_is_refused(self):
+        self.serve()
+        self.client.DefineItem(item={"name": "items/marker"})
+        items = {item.name: item for item in self.client.ListItems().items}
+        changes = (
+            lambda held: self.client.update(ME, equipment=held),
+            lambda held: self.client.add_avatar("rooms/hall/avatars/a", self.rig, equipment=held),
+            lambda held: self.client.DeclareAvatar(
+                avatar={"name": "rooms/hall/avatars/b", "rig": self.rig, "equipment": held}
+            ),
+        )
+
+        def holding(name):
+            return {"items": [{"slot": "right_hand", "item": {"name": name}}]}
+
+        for change in changes:
+            with self.refused(Code.NOT_FOUND, "items/nonsense"):
+                change(holding("items/nonsense"))
+            [held] = change(holding("items/sword")).equipment.items
+            self.assertEqual(held.item, items["items/sword"])
+
+        self.client.update(ME, equipment=holding("items/marker"))
+        self.client.DeleteItem(name="items/marker")
+        [held] = self.client.update(ME, settings={"seated": True}).equipment.items
+        self.assertEqual(held.item.name, "items/marker")

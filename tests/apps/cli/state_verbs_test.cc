@@ -40,6 +40,21 @@ TEST_F(StateVerbs, WhatGetPrintsCanBeDeclaredAndSolvedWith) {
   EXPECT_FLOAT_EQ(ReadPoses(scratch / "out").back().frame().scale(), 0.5F);
 }
 
+TEST_F(StateVerbs, DeclareFailsUnlessTheAvatarThenHasTheFilesState) {
+  const std::string older =
+      WriteFile(scratch / "older.json", daemon.Sinew({"avatar", "get", "me"}).out);
+  EXPECT_TRUE(Succeeded(daemon.Sinew({"avatar", "declare", older})));
+  ASSERT_TRUE(IsOk(client.Equip("me", "right_hand", "sword")));
+  EXPECT_TRUE(ExitedWith(daemon.Sinew({"avatar", "declare", older}), 1, "`revision` to 3"));
+
+  const std::string typed = WriteFile(
+      scratch / "typed.json",
+      R"({"name": "you", "equipment": {"items": [{"slot": "back", "item": {"name": "sword"}}]},)"
+      R"( "rig": ")" + rig + R"("})");
+  EXPECT_TRUE(Succeeded(daemon.Sinew({"avatar", "declare", typed})));
+  EXPECT_FALSE(client.GetAvatar("you").value().equipment().items(0).item().grips().empty());
+}
+
 TEST_F(StateVerbs, CalibrateKeepsTypedValuesAndRefusesWithoutTracking) {
   const Outcome typed = daemon.Sinew({"avatar", "calibrate", "me", "--eye-height", "1.7"});
   ASSERT_TRUE(Succeeded(typed));

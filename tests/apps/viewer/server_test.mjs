@@ -121,8 +121,8 @@ describe('sinew view', () => {
       const {frame} = (await get('api/poses?seen=0')).avatars[0];
       return Math.abs(frame?.tracking?.head?.position.x - 0.5) < 1e-3;
     });
-    await post('api/release', {avatar: ME});
     assert.equal((await get(`api/avatar?name=${ME}`)).calibration?.eye_height, undefined);
+    await post('api/release', {avatar: ME});
   });
 
   it('gives way to a publisher that takes a dragged avatar over', async () => {

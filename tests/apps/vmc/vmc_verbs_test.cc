@@ -141,7 +141,22 @@ TEST_F(VmcVerb, FaceTrackerJoinsAnotherPublishersBodyForEverySubscriber) {
   EXPECT_TRUE(Answers({smile, apply}, smile));
   EXPECT_FALSE(bridge->state().ended);
   EXPECT_EQ(verb->Stop(), 0) << verb->err();
-  EXPECT_TRUE(client.GetAvatar("me").value().game().expressions().empty());
+}
+
+TEST_F(VmcVerb, AFaceIsNoRevisionAndGoesWhenTheListenerIsKilled) {
+  std::atomic<int> expressions = 0;
+  const auto subscription = client.Subscribe(SelectAvatar("me"), [&](const v1::PoseBatch& batch) {
+    for (const v1::PoseUpdate& update : batch.updates()) {
+      expressions = update.frame().expressions_size();
+    }
+  });
+  const std::string before = client.GetAvatar("me").value().SerializeAsString();
+  Start(daemon.SinewCommand({"vmc", "me"}));
+  ASSERT_TRUE(Answers({smile, apply}, smile));
+  ASSERT_TRUE(WaitUntil([&] { return expressions == 1; }));
+  EXPECT_EQ(client.GetAvatar("me").value().SerializeAsString(), before);
+  verb->Stop(SIGKILL);
+  EXPECT_TRUE(WaitUntil([&] { return expressions == 0; }));
 }
 
 TEST_F(VmcVerb, NamesWhatIsWrongWithItsFlags) {

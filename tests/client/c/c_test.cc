@@ -190,6 +190,18 @@ TEST_F(CLibraries, BadArgumentsAreNamed) {
   EXPECT_TRUE(Did(sinew_solver_solve(solver, &earlier, &pose, &error)));
 }
 
+TEST_F(CLibraries, AnItemThatIsOnlyANameIsTheShippedOne) {
+  const auto holding = [&](const std::string& item) {
+    const std::string state =
+        R"({"equipment": {"items": [{"slot": "right_hand", "grip": "main", "item": {"name": ")" +
+        item + R"("}}]}})";
+    return sinew_solver_configure(solver, state.c_str(), &error);
+  };
+  ASSERT_TRUE(Did(sinew_solver_create(&source, nullptr, &solver, &error)));
+  EXPECT_TRUE(Did(holding("items/sword")));
+  EXPECT_TRUE(Refused(holding("items/nonsense"), "no shipped item \"nonsense"));
+}
+
 TEST_F(CLibraries, AShorterStructIsNeitherReadNorWrittenPastItsSize) {
   ASSERT_TRUE(Did(sinew_solver_create(&source, nullptr, &solver, &error)));
   sinew_tracking tracking = SwordplayFrame(0, SINEW_AXES_OPENXR);
