@@ -58,7 +58,6 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
 
   void OnEndOfMessages() override {
     Locked([&] {
-      has_signed_off_ = true;
       if (!ending_) ending_ = absl::OkStatus();
       owes_report_ = true;
       Report();
@@ -253,7 +252,10 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
       is_writing_ = true;
       owes_report_ = false;
     }
-    if (ending_) admission_->call->Finish(*ending_);
+    // A broken stream's messages end too. Only one that was closed takes its last report.
+    if (!ending_ || (ending_->ok() && is_writing_)) return;
+    has_signed_off_ = ending_->ok();
+    admission_->call->Finish(*ending_);
   }
 
   const AdmissionPtr admission_;

@@ -13,10 +13,8 @@ class IdentityTest(DaemonTest):
 
     def test_a_deleted_avatar_is_not_restored_even_after_a_kill(self):
         self.serve()
-        for kept in (
-            self.client.GetAvatar(name=ME),
-            self.client.add_avatar(YOU, self.rig, temporary=True),
-        ):
+        for temporary in (False, True):
+            kept = self.client.add_avatar(YOU, self.rig, temporary=temporary)
             self.client.DeleteAvatar(name=kept.name)
             self.restart()
             with self.refused(Code.FAILED_PRECONDITION, "was deleted"):
