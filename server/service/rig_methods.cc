@@ -179,10 +179,12 @@ void AddRigMethods(Daemon& daemon, Methods& methods) {
       "ListRigs", rig_readers, [&daemon](const Caller& caller, const auto& request) {
         return daemon.rigs.List(request, RigsInSight(caller, daemon));
       });
-  methods.AddUnary<v1::DeleteRigRequest>("DeleteRig", {Scope::kPublish},
-                                         [&rigs](const Caller& caller, const auto& request) {
-                                           return rigs.Delete(caller, request.name());
-                                         });
+  methods.AddUnary<v1::DeleteRigRequest>(
+      "DeleteRig", {Scope::kPublish}, [&daemon](const Caller& caller, const auto& request) {
+        RETURN_IF_FAILED(daemon.rigs.Delete(caller, request.name()));
+        daemon.deletions.AddRig(caller, request.name());
+        return absl::OkStatus();
+      });
 }
 
 }  // namespace sinew::server

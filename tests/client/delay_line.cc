@@ -19,6 +19,8 @@ int SocketAt(const std::string& path, int (*attach)(int, const sockaddr*, sockle
   return descriptor;
 }
 
+}  // namespace
+
 class Direction {
  public:
   void Pass(int from, int to, std::chrono::milliseconds delay) {
@@ -38,8 +40,6 @@ class Direction {
  private:
   std::deque<std::pair<std::chrono::steady_clock::time_point, std::string>> waiting_;
 };
-
-}  // namespace
 
 class DelayLine::Connection {
  public:
@@ -76,7 +76,8 @@ DelayLine::DelayLine(const std::string& target_path, std::chrono::milliseconds o
       if (client >= 0 && is_down_) {
         close(client);
       } else if (client >= 0) {
-        connections_.push_back(std::make_unique<Connection>(client, SocketAt(target_path, connect)));
+        connections_.push_back(
+            std::make_unique<Connection>(client, SocketAt(target_path, connect)));
       }
       for (const auto& connection : connections_) connection->Pass(one_way);
     }

@@ -76,8 +76,8 @@ TEST_F(BrokenLine, ACreationOrDeletionWhoseReplyIsLostSucceeds) {
   EXPECT_TRUE(IsOk(WithReplyLost([&] { return far.DeleteAvatar("you"); },
                                  [&] { return !client.GetAvatar("you").ok(); })));
   ASSERT_TRUE(IsOk(client.DeleteAvatar("me")));
-  EXPECT_TRUE(IsOk(WithReplyLost([&] { return far.DeleteRig(rig); },
-                                 [&] { return !client.GetRig(rig).ok(); })));
+  EXPECT_TRUE(IsOk(
+      WithReplyLost([&] { return far.DeleteRig(rig); }, [&] { return !client.GetRig(rig).ok(); })));
 }
 
 TEST_F(BrokenLine, AnAvatarAndRigThatWereDeletedMeanwhileStayDeleted) {

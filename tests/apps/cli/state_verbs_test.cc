@@ -50,7 +50,8 @@ TEST_F(StateVerbs, DeclareFailsUnlessTheAvatarThenHasTheFilesState) {
   const std::string typed = WriteFile(
       scratch / "typed.json",
       R"({"name": "you", "equipment": {"items": [{"slot": "back", "item": {"name": "sword"}}]},)"
-      R"( "rig": ")" + rig + R"("})");
+      R"( "rig": ")" +
+          rig + R"("})");
   EXPECT_TRUE(Succeeded(daemon.Sinew({"avatar", "declare", typed})));
   EXPECT_FALSE(client.GetAvatar("you").value().equipment().items(0).item().grips().empty());
 }
