@@ -51,6 +51,11 @@ std::unique_ptr<Call> Session::Start(std::string method, std::string room,
   return channel->Start(call);
 }
 
+void Session::DropConnection() {
+  const std::scoped_lock lock(mutex_);
+  channel_.reset();
+}
+
 absl::Status Session::Explain(const absl::Status& status) const {
   const std::string& address = options_.address;
   const auto says = [&](const char* words) { return absl::StrContains(status.message(), words); };
@@ -120,7 +125,9 @@ absl::Status Caller::Exchange(std::string_view method, const Message& request, M
   const std::int64_t start_ns = MonotonicNs();
   absl::Status status = send();
   if (!absl::IsUnavailable(status)) return status;
-  // A connection that died while it was idle is found out only by using it.
+  // A connection that died while it was idle is found out only by using it, and gRPC may
+  // offer it once more.
+  session->DropConnection();
   if (attempt != nullptr) attempt->set_elapsed_ns(MonotonicNs() - start_ns);
   return send();
 }

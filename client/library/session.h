@@ -25,6 +25,9 @@ class Session {
   std::unique_ptr<Call> Start(std::string method, std::string room,
                               std::optional<std::chrono::milliseconds> timeout);
 
+  // Later calls make a new connection. Those under way keep theirs.
+  void DropConnection();
+
   // Adds to a failure to connect what a person can do about it.
   absl::Status Explain(const absl::Status& status) const;
 
