@@ -11,6 +11,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/files_read.h"
+
 namespace sinew {
 namespace {
 
@@ -26,6 +28,7 @@ absl::StatusOr<std::string> ReadWholeFile(const std::filesystem::path& path,
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return FileError(errno);
   const absl::Cleanup close_file = [file] { close(file); };
+  NoteFileRead(path);
   struct stat facts {};
   const std::size_t size = fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) ? facts.st_size : 0;
   std::string bytes;

@@ -1,12 +1,8 @@
 #include "base/line_reader.h"
 
 #include <absl/strings/str_cat.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <string_view>
 
 #include "base/status_macros.h"
@@ -21,20 +17,16 @@ constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20U;
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<LineReader>> LineReader::Open(const std::string& path) {
-  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return absl::ErrnoToStatus(errno, "cannot read " + path);
-  std::unique_ptr<LineReader> reader(new LineReader(path, descriptor));
+  ASSIGN_OR_RETURN(auto bytes, ByteSource::Open(path));
+  return From(std::move(bytes), path);
+}
+
+absl::StatusOr<std::unique_ptr<LineReader>> LineReader::From(std::unique_ptr<ByteSource> bytes,
+                                                             std::string path) {
+  std::unique_ptr<LineReader> reader(new LineReader(std::move(bytes), std::move(path)));
   RETURN_IF_FAILED(reader->DecodeStart());
   return reader;
 }
-
-LineReader::LineReader(std::string path, int descriptor)
-    : path_(std::move(path)), descriptor_(descriptor) {
-  struct stat facts = {};
-  if (fstat(descriptor_, &facts) == 0 && S_ISREG(facts.st_mode)) file_size_ = facts.st_size;
-}
-
-LineReader::~LineReader() { close(descriptor_); }
 
 // UTF-8 is decoded line by line. In UTF-16 a line's end is no single byte, so it is read whole.
 absl::Status LineReader::DecodeStart() {
@@ -43,7 +35,6 @@ absl::Status LineReader::DecodeStart() {
   }
   if (!at_end_) return absl::OkStatus();
   buffer_ = DecodeText(buffer_);
-  file_size_ = bytes_read_ = buffer_.size();
   return absl::OkStatus();
 }
 
@@ -52,15 +43,18 @@ absl::Status LineReader::ReadMore() {
   consumed_ = 0;
   const std::size_t held = buffer_.size();
   buffer_.resize(held + kReadBytes);
-  const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor_, &buffer_[held], kReadBytes));
-  buffer_.resize(held + std::max<ssize_t>(count, 0));
-  if (count < 0) return absl::ErrnoToStatus(errno, "cannot read " + path_);
-  bytes_read_ += count;
-  at_end_ = count == 0;
-  return absl::OkStatus();
+  const absl::StatusOr<std::size_t> count = bytes_->Read(std::span(buffer_).subspan(held));
+  buffer_.resize(held + count.value_or(0));
+  at_end_ = count.ok() && *count == 0;
+  return count.status();
 }
 
 absl::StatusOr<bool> LineReader::Next(std::string& line) {
+  if (put_back_) {
+    line = std::move(*put_back_);
+    put_back_.reset();
+    return true;
+  }
   while (true) {
     if (after_carriage_return_ && consumed_ < buffer_.size()) {
       if (buffer_[consumed_] == '\n') ++consumed_;
@@ -84,12 +78,6 @@ absl::StatusOr<bool> LineReader::Next(std::string& line) {
     }
     RETURN_IF_FAILED(ReadMore());
   }
-}
-
-double LineReader::progress() const {
-  if (file_size_ == 0) return 0;
-  const std::size_t position = bytes_read_ - (buffer_.size() - consumed_);
-  return std::min(1.0, static_cast<double>(position) / static_cast<double>(file_size_));
 }
 
 absl::StatusOr<std::string> ReadTextFile(const std::string& path) {

@@ -3,26 +3,57 @@
 #include <absl/strings/str_cat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
+#include <iterator>
 
+#include "base/files_read.h"
 #include "base/status_macros.h"
 
 namespace sinew {
 
 namespace fs = std::filesystem;
 
-absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::string& path) {
-  std::unique_ptr<OutputFile> file(new OutputFile(path));
+namespace {
+
+bool HaveSameBytes(const std::string& one_path, const std::string& other_path) {
+  using Bytes = std::istreambuf_iterator<char>;
+  std::ifstream one(one_path, std::ios::binary);
+  std::ifstream other(other_path, std::ios::binary);
+  return one && other && std::equal(Bytes(one), Bytes(), Bytes(other), Bytes());
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::string& path,
+                                                               Replacement replacement) {
+  std::unique_ptr<OutputFile> file(new OutputFile(path, std::move(replacement)));
+  RETURN_IF_FAILED(file->CheckReplacement());
   RETURN_IF_FAILED(file->Open());
   return file;
+}
+
+absl::Status OutputFile::CheckReplacement() const {
+  if (WasFileRead(IsStandardOutput() ? "/dev/stdout" : path_)) {
+    return absl::InvalidArgumentError("the output would replace the input " + path_);
+  }
+  std::error_code ignored;
+  if (!replacement_.check || IsStandardOutput() || !fs::is_regular_file(path_, ignored)) {
+    return absl::OkStatus();
+  }
+  if (replacement_.allows_same_bytes && (draft_.empty() || HaveSameBytes(draft_, path_))) {
+    return absl::OkStatus();
+  }
+  return replacement_.check(path_);
 }
 
 absl::Status OutputFile::Open() {
   std::error_code ignored;
   const fs::file_status existing = fs::status(path_, ignored);
-  if (path_ == "-" || path_ == "/dev/stdout") {
+  if (IsStandardOutput()) {
     file_ = fdopen(dup(STDOUT_FILENO), "w");
   } else if (path_.empty() || (fs::exists(existing) && !fs::is_regular_file(existing))) {
     file_ = std::fopen(path_.c_str(), "we");
@@ -50,9 +81,23 @@ absl::Status OutputFile::Write(std::string_view bytes) {
   return absl::OkStatus();
 }
 
+absl::Status OutputFile::WriteAt(std::size_t offset, std::string_view bytes) {
+  if (fseeko(file_, static_cast<off_t>(offset), SEEK_SET) != 0) return LastError();
+  return Write(bytes);
+}
+
+absl::Status OutputFile::Sync() {
+  if (std::fflush(file_) != 0 || (!target_.empty() && fsync(fileno(file_)) != 0)) {
+    return LastError();
+  }
+  return absl::OkStatus();
+}
+
 absl::Status OutputFile::Commit() {
   if (std::fflush(file_) != 0 || std::ferror(file_) != 0) return LastError();
-  if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) return LastError();
+  if (draft_.empty()) return absl::OkStatus();
+  RETURN_IF_FAILED(CheckReplacement());
+  if (std::rename(draft_.c_str(), target_.c_str()) != 0) return LastError();
   draft_.clear();
   return absl::OkStatus();
 }
@@ -62,8 +107,9 @@ absl::Status OutputFile::LastError() const {
   return absl::ErrnoToStatus(error, "cannot write " + path_);
 }
 
-absl::Status WriteWholeFile(const std::string& path, std::string_view bytes) {
-  ASSIGN_OR_RETURN(const auto file, OutputFile::Create(path));
+absl::Status WriteWholeFile(const std::string& path, std::string_view bytes,
+                            Replacement replacement) {
+  ASSIGN_OR_RETURN(const auto file, OutputFile::Create(path, std::move(replacement)));
   RETURN_IF_FAILED(file->Write(bytes));
   return file->Commit();
 }

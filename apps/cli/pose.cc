@@ -3,7 +3,6 @@
 #include <absl/strings/str_split.h>
 
 #include <cmath>
-#include <filesystem>
 #include <iostream>
 
 #include "apps/cli/pose_output.h"
@@ -73,9 +72,6 @@ class PoseVerb : public Command {
       return absl::OkStatus();
     }
     RETURN_IF_FAILED(ChoosePose());
-    if (std::error_code ignored; std::filesystem::equivalent(model_, output_.path(), ignored)) {
-      return absl::InvalidArgumentError("the output would replace the model " + model_);
-    }
     ASSIGN_OR_RETURN(const LoadedRig loaded, rig_flags_.Load(model_));
     ASSIGN_OR_RETURN(std::string bytes, output_.wants_model() ? ReadModelFile(model_) : "");
     RETURN_IF_FAILED(output_.Open(std::move(bytes)));

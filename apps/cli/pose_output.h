@@ -9,6 +9,7 @@
 
 #include "base/command_line/command_line.h"
 #include "formats/export/animation_writer.h"
+#include "formats/overwrite/overwrite_flag.h"
 #include "formats/recording/recording.h"
 
 namespace sinew {
@@ -27,9 +28,13 @@ class PoseOutput {
 
   // Without the rig's `model`, a GLB holds a bare skeleton.
   absl::Status Open(std::string model);
+  // As Open, for poses that cannot be made again. Until an animation is finished, they also go to a
+  // recording beside it, which outlasts a kill or a full disk.
+  absl::Status OpenLive(std::string model);
   absl::Status Write(const v1::PoseUpdate& update);
-  // Shows a recording at its path as it grows. An animation has to wait for the end.
+  // Shows the recording at its path as it grows.
   absl::Status Flush();
+  // Without any pose, it leaves the path as it was.
   absl::Status Finish();
 
  private:
@@ -38,6 +43,9 @@ class PoseOutput {
   bool compact_ = false;
   bool no_fingers_ = false;
   bool capsules_ = false;
+  OverwriteFlag overwrite_;
+  std::string spool_path_;  // Of the recording beside a live animation.
+  bool has_pose_ = false;
   std::optional<RecordingWriter> recording_;
   std::unique_ptr<AnimationWriter> animation_;
 };

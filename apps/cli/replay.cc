@@ -1,38 +1,59 @@
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <functional>
+#include <optional>
 #include <utility>
 
 #include "apps/cli/tracking_input.h"
 #include "apps/cli/verb.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
+#include "formats/recording/time_line.h"
 
 namespace sinew {
 namespace {
 
-// When each frame of a recording is due.
-class ReplayClock {
+// Passes each frame of a recording on when it is due.
+class Pacer {
  public:
   using Clock = std::chrono::steady_clock;
+  using Sender = std::function<void(const v1::TrackingFrame&)>;
 
-  Clock::time_point Due(std::int64_t time_ns) {
-    if (!latest_ns_) due_ = Clock::now();
-    // Time that runs backwards costs no wait, and neither does a leap that no pause explains.
-    const double gap =
-        (static_cast<double>(time_ns) - static_cast<double>(latest_ns_.value_or(time_ns))) / 1e9;
-    if (gap > 0 && gap <= kLongestPauseSeconds)
-      due_ += std::chrono::nanoseconds(time_ns - *latest_ns_);
-    latest_ns_ = std::max(time_ns, latest_ns_.value_or(time_ns));
-    return due_;
+  explicit Pacer(Sender send) : send_(std::move(send)) {}
+
+  // A frame whose time leaps is held until the next tells a pause from a stray time.
+  void Add(const v1::TrackingFrame& frame) {
+    SendHeld(frame.time_ns());
+    if (time_line_.IsLeap(frame.time_ns())) {
+      held_ = frame;
+    } else {
+      SendWhenDue(frame, std::nullopt);
+    }
+  }
+
+  void SendHeld(std::optional<std::int64_t> next_ns) {
+    if (const auto held = std::exchange(held_, std::nullopt)) SendWhenDue(*held, next_ns);
   }
 
  private:
-  static constexpr double kLongestPauseSeconds = 3600;
+  void SendWhenDue(const v1::TrackingFrame& frame, std::optional<std::int64_t> next_ns) {
+    constexpr double kPauseWorthTelling = 10;  // Seconds; a longer one looks like a hang.
+    const double seconds = time_line_.Advance(frame.time_ns(), next_ns).seconds;
+    if (seconds > kPauseWorthTelling) {
+      Warn(absl::StrCat("the recording pauses for ", std::lround(seconds), " s"));
+    }
+    due_ = due_.value_or(Clock::now()) +
+           std::chrono::round<Clock::duration>(std::chrono::duration<double>(seconds));
+    if (SleepUnlessStopped(*due_)) send_(frame);
+  }
 
-  std::optional<std::int64_t> latest_ns_;
-  Clock::time_point due_;
+  Sender send_;
+  TimeLine time_line_;
+  std::optional<v1::TrackingFrame> held_;
+  std::optional<Clock::time_point> due_;
 };
 
 // Makes the rounds of a loop one stream. The first keeps the recording's times.
@@ -79,28 +100,26 @@ class ReplayVerb : public DaemonCommand {
   }
 
   absl::Status RunWith(const Client& client) override {
-    if (loop_ && input_.path() == "-") return UsageError("standard input cannot loop");
+    if (loop_ && !input_.CanRepeat()) return UsageError("standard input or a pipe cannot loop");
+    RETURN_IF_FAILED(input_.CheckAhead());
     CatchStopSignals();
     const auto publisher = client.Publish({.reconnect = false, .keep_every_frame = true});
     // Frames that waited for the connection would arrive in a heap.
     for (PublisherState state; !state.connected && !state.ended && !StopRequested();
          state = publisher->state()) {
-      SleepUnlessStopped(ReplayClock::Clock::now() + std::chrono::milliseconds(2));
+      SleepUnlessStopped(Pacer::Clock::now() + std::chrono::milliseconds(2));
     }
     absl::Status status = Play(*publisher);
     status.Update(publisher->Close());
     return status.ok() ? ReportRejections(publisher->state()) : status;
   }
 
-  absl::Status Play(Publisher& publisher) const {
-    ReplayClock clock;
+  absl::Status Play(Publisher& publisher) {
+    Pacer pacer([&](const v1::TrackingFrame& frame) { publisher.Send(avatar_, frame); });
     Rounds rounds;
     const auto send = [&](const v1::TrackingFrame& recorded, const auto& /*position*/) {
-      const v1::TrackingFrame frame = rounds.Shift(recorded);
-      if (!SleepUnlessStopped(clock.Due(frame.time_ns())) || publisher.state().ended) {
-        return absl::CancelledError();
-      }
-      publisher.Send(avatar_, frame);
+      if (StopRequested() || publisher.state().ended) return absl::CancelledError();
+      pacer.Add(rounds.Shift(recorded));
       return absl::OkStatus();
     };
     absl::Status status = input_.ForEachFrame(send);
@@ -108,6 +127,7 @@ class ReplayVerb : public DaemonCommand {
       rounds.StartNext();
       status = input_.ForEachFrame(send);
     }
+    if (status.ok()) pacer.SendHeld(std::nullopt);
     return absl::IsCancelled(status) ? absl::OkStatus() : status;
   }
 

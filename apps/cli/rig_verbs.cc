@@ -9,6 +9,7 @@
 #include "apps/rig_flags/rig_flags.h"
 #include "base/status_macros.h"
 #include "client/daemon_flags/daemon_flags.h"
+#include "formats/overwrite/overwrite_flag.h"
 #include "formats/recording/recording.h"
 #include "sinew/import.h"
 
@@ -77,16 +78,19 @@ class RigDownloadVerb : public DaemonCommand {
     flags.Add("--output", &output_, "The file to write; a skeleton is written as JSON")
         .Required()
         .ValueName("FILE");
+    overwrite_.Declare(flags);
   }
 
   absl::Status RunWith(const Client& client) override {
     ASSIGN_OR_RETURN(const auto content, client.DownloadRig(rig_));
-    if (content.has_chunk()) return WriteWholeFile(output_, content.chunk());
-    return WriteWholeFile(output_, ToPrettyJson(content.skeleton()) + "\n");
+    const Replacement rule = overwrite_.RuleUnlessSame();
+    if (content.has_chunk()) return WriteWholeFile(output_, content.chunk(), rule);
+    return WriteWholeFile(output_, ToPrettyJson(content.skeleton()) + "\n", rule);
   }
 
   std::string rig_;
   std::string output_;
+  OverwriteFlag overwrite_;
 };
 
 class RigRemoveVerb : public DaemonCommand {

@@ -1,7 +1,5 @@
 #include <absl/strings/str_cat.h>
 
-#include <filesystem>
-
 #include "apps/cli/pose_output.h"
 #include "apps/cli/progress_bar.h"
 #include "apps/cli/state_flags.h"
@@ -27,13 +25,9 @@ class SolveVerb : public Command {
   }
 
   absl::Status Run() override {
-    for (const std::string& read : {model_, input_.path(), state_.path()}) {
-      if (std::error_code ignored; std::filesystem::equivalent(read, output_.path(), ignored)) {
-        return absl::InvalidArgumentError("the output would replace the input " + read);
-      }
-    }
     ASSIGN_OR_RETURN(AvatarDriver driver, MakeDriver());
     ASSIGN_OR_RETURN(std::string model, output_.wants_model() ? ReadModelFile(model_) : "");
+    RETURN_IF_FAILED(input_.Open());
     CatchStopSignals();
     RETURN_IF_FAILED(output_.Open(std::move(model)));
     RETURN_IF_FAILED(SolveAll(driver));

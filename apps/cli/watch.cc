@@ -35,7 +35,7 @@ class WatchVerb : public DaemonCommand {
     ASSIGN_OR_RETURN(const v1::Avatar avatar, client.GetAvatar(avatar_));
     std::string model = output_.wants_model() ? ModelOrNothing(client, avatar.rig()) : "";
     CatchStopSignals();
-    RETURN_IF_FAILED(output_.Open(std::move(model)));
+    RETURN_IF_FAILED(output_.OpenLive(std::move(model)));
     // A recording would rather have a pose late than not at all.
     constexpr std::uint32_t kSpareCredits = 90;
     auto subscription = client.Subscribe(
@@ -45,7 +45,7 @@ class WatchVerb : public DaemonCommand {
     subscription.reset();
     status.Update(written_);
     // Whatever ended it, what was recorded is kept.
-    if (frames_ > 0) status.Update(output_.Finish());
+    status.Update(output_.Finish());
     return status;
   }
 

@@ -2,7 +2,7 @@
 
 #include <absl/strings/match.h>
 
-#include <algorithm>
+#include <filesystem>
 
 #include "base/status_macros.h"
 #include "formats/export/exporters.h"
@@ -10,22 +10,11 @@
 namespace sinew {
 namespace {
 
-bool HaveSameJoints(const v1::Layout& one, const v1::Layout& other) {
-  return std::ranges::equal(one.joints(), other.joints(), {}, &v1::Joint::SerializeAsString,
-                            &v1::Joint::SerializeAsString);
-}
-
 absl::Status WriteAnimation(const Clip& clip, AnimationFormat format, const std::string& model,
                             OutputFile& file) {
-  absl::StatusOr<std::string> bytes;
-  if (format == AnimationFormat::kGlb) {
-    bytes = EncodeAnimatedGlb(clip, model);
-  } else {
-    ASSIGN_OR_RETURN(const HumanoidClip motion, HumanoidClip::From(clip));
-    if (format == AnimationFormat::kBvh) return WriteBvh(motion, file);
-    bytes = EncodeVrma(motion);
-  }
-  return bytes.ok() ? file.Write(*bytes) : bytes.status();
+  if (format == AnimationFormat::kGlb) return WriteAnimatedGlb(clip, model, file);
+  ASSIGN_OR_RETURN(const HumanoidClip motion, HumanoidClip::From(clip));
+  return format == AnimationFormat::kBvh ? WriteBvh(motion, file) : WriteVrma(motion, file);
 }
 
 }  // namespace
@@ -45,15 +34,22 @@ v1::PoseFormat PoseFormatFor(AnimationFormat format) {
 
 absl::StatusOr<std::unique_ptr<AnimationWriter>> AnimationWriter::Create(const std::string& path,
                                                                          AnimationFormat format,
-                                                                         std::string model) {
-  ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file, OutputFile::Create(path));
+                                                                         std::string model,
+                                                                         Replacement replacement) {
+  // Only a trial, so that a process that is killed leaves no draft behind. A pipe opens only once.
+  if (std::error_code ignored; !std::filesystem::is_fifo(path, ignored)) {
+    RETURN_IF_FAILED(OutputFile::Create(path, replacement));
+  }
   return std::unique_ptr<AnimationWriter>(
-      new AnimationWriter(format, std::move(model), std::move(file)));
+      new AnimationWriter(path, format, std::move(model), std::move(replacement)));
 }
 
-AnimationWriter::AnimationWriter(AnimationFormat format, std::string model,
-                                 std::unique_ptr<OutputFile> file)
-    : format_(format), model_(std::move(model)), file_(std::move(file)) {}
+AnimationWriter::AnimationWriter(std::string path, AnimationFormat format, std::string model,
+                                 Replacement replacement)
+    : path_(std::move(path)),
+      format_(format),
+      model_(std::move(model)),
+      replacement_(std::move(replacement)) {}
 
 AnimationWriter::~AnimationWriter() = default;
 
@@ -63,19 +59,26 @@ absl::Status AnimationWriter::Write(const v1::PoseUpdate& update) {
     return clip_->Add(update.frame());
   }
   if (!update.has_layout()) return absl::OkStatus();
-  if (clip_ && !clip_->keys().empty()) {
-    if (HaveSameJoints(clip_->layout(), update.layout())) return absl::OkStatus();
-    return absl::FailedPreconditionError("the avatar's rig changed, and an animation has only one");
-  }
+  if (clip_ && !clip_->empty()) return CheckSameRig(clip_->layout(), update.layout());
   RETURN_IF_FAILED(CheckLayout(update.layout()));
-  clip_ = std::make_unique<Clip>(update.layout());
+  clip_ = std::make_unique<Clip>(update.layout(), std::filesystem::path(path_).parent_path() / ".");
   return absl::OkStatus();
 }
 
 absl::Status AnimationWriter::Commit() {
-  if (!clip_ || clip_->keys().empty()) return absl::FailedPreconditionError("no pose to write");
-  const absl::Status written = WriteAnimation(*clip_, format_, model_, *file_);
-  return written.ok() ? file_->Commit() : written;
+  if (!clip_ || clip_->empty()) return absl::FailedPreconditionError("no pose to write");
+  RETURN_IF_FAILED(clip_->Finish());
+  ASSIGN_OR_RETURN(const auto file, OutputFile::Create(path_, replacement_));
+  RETURN_IF_FAILED(WriteAnimation(*clip_, format_, model_, *file));
+  // The caller may go on to delete the only other copy of the poses.
+  if (clip_->is_live()) {
+    RETURN_IF_FAILED(file->Sync());
+  }
+  return file->Commit();
+}
+
+std::vector<std::string> AnimationWriter::warnings() const {
+  return clip_ ? clip_->warnings() : std::vector<std::string>();
 }
 
 }  // namespace sinew

@@ -7,13 +7,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "base/output_file.h"
 #include "sinew/v1/pose.pb.h"
 
 namespace sinew {
 
 class Clip;
-class OutputFile;
 
 enum class AnimationFormat : std::uint8_t { kBvh, kGlb, kVrma };
 
@@ -29,7 +30,8 @@ class AnimationWriter {
   // Only a GLB uses `model`, the rig's self-contained file; without it, it holds a bare skeleton.
   static absl::StatusOr<std::unique_ptr<AnimationWriter>> Create(const std::string& path,
                                                                  AnimationFormat format,
-                                                                 std::string model = "");
+                                                                 std::string model = "",
+                                                                 Replacement replacement = {});
   ~AnimationWriter();
   AnimationWriter(const AnimationWriter&) = delete;
   AnimationWriter& operator=(const AnimationWriter&) = delete;
@@ -39,13 +41,17 @@ class AnimationWriter {
 
   // Call it once, at the end. Until then the path is left as it was.
   absl::Status Commit();
+  // After the commit.
+  std::vector<std::string> warnings() const;
 
  private:
-  AnimationWriter(AnimationFormat format, std::string model, std::unique_ptr<OutputFile> file);
+  AnimationWriter(std::string path, AnimationFormat format, std::string model,
+                  Replacement replacement);
 
+  std::string path_;
   AnimationFormat format_;
   std::string model_;
-  std::unique_ptr<OutputFile> file_;
+  Replacement replacement_;
   std::unique_ptr<Clip> clip_;
 };
 

@@ -5,14 +5,18 @@
 #include <glm/gtx/euler_angles.hpp>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "formats/export/exporters.h"
+#include "formats/export/solved_marks.h"
 #include "formats/import/common/humanoid_names.h"
 
 namespace sinew {
 namespace {
 
 constexpr float kCentimetres = 100;
+// Bounds the file where keys come in bursts, and leaves room for the longest pause at 120 Hz.
 constexpr double kMostRowsPerKey = 10;
+constexpr double kSpareRows = 120 * TimeLine::kLongestPause;
 
 std::vector<Bone> BvhChildren(Bone parent) {
   std::vector<Bone> children;
@@ -40,6 +44,7 @@ std::string OffsetLine(const Vec3& metres) {
 // disagree on whether its position channels add to one.
 std::string BvhHierarchy(const HumanoidClip& motion, std::vector<Bone>& order) {
   std::string text = "HIERARCHY\n";
+  const std::string root_offset = motion.clip().is_live() ? OffsetLine(Vec3(0)) : kSolvedRootOffset;
   std::size_t depth = 0;
   const auto line = [&](const std::string& words) { text.append(depth, '\t') += words + "\n"; };
   std::vector<std::optional<Bone>> waiting = {Bone::kHips};  // None closes a joint.
@@ -56,7 +61,7 @@ std::string BvhHierarchy(const HumanoidClip& motion, std::vector<Bone>& order) {
     line((is_root ? "ROOT " : "JOINT ") + HumanoidName(*bone, import::HumanoidNaming::kUnity));
     line("{");
     ++depth;
-    line(OffsetLine(is_root ? Vec3(0) : motion.Offset(*bone)));
+    line(is_root ? root_offset : OffsetLine(motion.Offset(*bone)));
     line(is_root ? "CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation"
                  : "CHANNELS 3 Zrotation Xrotation Yrotation");
     const std::vector<Bone> children = BvhChildren(*bone);
@@ -108,27 +113,30 @@ std::string BvhRow(const Key& before, const Key& after, double seconds,
 
 // BVH has one frame time, so unevenly spaced poses are resampled.
 absl::Status WriteBvh(const HumanoidClip& motion, OutputFile& file) {
-  const std::vector<Key>& keys = motion.clip().keys();
-  const double duration = keys.back().seconds;
+  const std::vector<double>& keys = motion.clip().seconds();
+  const double duration = keys.back();
   const double usual = motion.clip().MedianInterval();
   const double steps = std::min(std::round(duration / usual),
-                                (kMostRowsPerKey * static_cast<double>(keys.size())) + 1000);
+                                (kMostRowsPerKey * static_cast<double>(keys.size())) + kSpareRows);
   const double frame_seconds = steps > 0 ? duration / steps : usual;
   const std::size_t row_count = static_cast<std::size_t>(steps) + 1;
 
   std::vector<Bone> order;
-  absl::Status status = file.Write(
+  RETURN_IF_FAILED(file.Write(
       BvhHierarchy(motion, order) +
-      absl::StrFormat("MOTION\nFrames: %d\nFrame Time: %.9f\n", row_count, frame_seconds));
+      absl::StrFormat("MOTION\nFrames: %d\nFrame Time: %.9f\n", row_count, frame_seconds)));
   auto angles = PerBone<glm::dvec3>::Filled(glm::dvec3(0));
-  std::size_t after = 0;
-  for (std::size_t row = 0; row < row_count && status.ok(); ++row) {
-    const double seconds = static_cast<double>(row) * frame_seconds;
-    while (after + 1 < keys.size() && keys[after].seconds < seconds) ++after;
-    status =
-        file.Write(BvhRow(keys[after > 0 ? after - 1 : 0], keys[after], seconds, order, angles));
-  }
-  return status;
+  Key before = motion.clip().first_key();
+  std::size_t row = 0;
+  return motion.clip().ForEachKey([&](const Key& after) {
+    for (; row < row_count; ++row) {
+      const double seconds = std::min(static_cast<double>(row) * frame_seconds, duration);
+      if (seconds > after.seconds) break;
+      RETURN_IF_FAILED(file.Write(BvhRow(before, after, seconds, order, angles)));
+    }
+    before = after;
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace sinew

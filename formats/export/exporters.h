@@ -33,10 +33,10 @@ class HumanoidClip {
 };
 
 absl::Status WriteBvh(const HumanoidClip& motion, OutputFile& file);
-absl::StatusOr<std::string> EncodeVrma(const HumanoidClip& motion);
+absl::Status WriteVrma(const HumanoidClip& motion, OutputFile& file);
 
 // `clip` is in the rig's own space. With an empty `model`, the GLB holds the layout's joints alone.
-absl::StatusOr<std::string> EncodeAnimatedGlb(const Clip& clip, std::string_view model);
+absl::Status WriteAnimatedGlb(const Clip& clip, std::string_view model, OutputFile& file);
 
 }  // namespace sinew
 

@@ -5,6 +5,7 @@
 
 #include "base/status_macros.h"
 #include "formats/export/exporters.h"
+#include "formats/export/glb_animation.h"
 #include "formats/glb/glb_builder.h"
 #include "formats/import/common/glb.h"
 #include "formats/import/pack_gltf.h"
@@ -21,6 +22,7 @@ struct Stage {
   GlbBuilder glb;
   std::vector<int> nodes;
   std::set<int> roots;
+  GlbAnimation animation;
 };
 
 absl::Status LacksJoint(const v1::Joint& joint) {
@@ -102,7 +104,7 @@ absl::StatusOr<Stage> MakeStage(const v1::Layout& layout, std::string_view bytes
 
 // One new node above the scene carries each pose's root and scale.
 void AnimateRoot(const Clip& clip, Stage& stage) {
-  const Key& first = clip.keys().front();
+  const Key& first = clip.first_key();
   const int root = stage.glb.AddNode({{"name", "SinewRoot"},
                                       {"children", stage.roots},
                                       {"translation", ToGltf(first.root.position)},
@@ -111,10 +113,9 @@ void AnimateRoot(const Clip& clip, Stage& stage) {
                                      -1);
   stage.glb.document()["scenes"] = json::array({{{"nodes", json::array({root})}}});
   stage.glb.document()["scene"] = 0;
-  stage.glb.Animate(root, "translation",
-                    clip.Sample([](const Key& key) { return key.root.position; }));
-  stage.glb.AnimateRotation(root, clip.Sample([](const Key& key) { return key.root.orientation; }));
-  stage.glb.Animate(root, "scale", clip.Sample([](const Key& key) { return Vec3(key.scale); }));
+  stage.animation.Animate(root, "translation", [](const Key& key) { return key.root.position; });
+  stage.animation.AnimateRotation(root, [](const Key& key) { return key.root.orientation; });
+  stage.animation.Animate(root, "scale", [](const Key& key) { return Vec3(key.scale); });
 }
 
 void AnimateJoints(const Clip& clip, Stage& stage) {
@@ -127,24 +128,23 @@ void AnimateJoints(const Clip& clip, Stage& stage) {
     node["translation"] = ToGltf(rest.position);
     node["rotation"] = ToGltf(rest.orientation);
     if (joint.has_rest_scale()) node["scale"] = ToGltf(FromProto(joint.rest_scale()));
-    stage.glb.AnimateRotation(stage.nodes[i],
-                              clip.Sample([i](const Key& key) { return key.rotations[i]; }));
+    stage.animation.AnimateRotation(stage.nodes[i],
+                                    [i](const Key& key) { return key.rotations[i]; });
     if (!joint.translates()) continue;
-    stage.glb.Animate(stage.nodes[i], "translation",
-                      clip.Sample([moving](const Key& key) { return key.translations[moving]; }));
+    stage.animation.Animate(stage.nodes[i], "translation",
+                            [moving](const Key& key) { return key.translations[moving]; });
     ++moving;
   }
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> EncodeAnimatedGlb(const Clip& clip, std::string_view model) {
+absl::Status WriteAnimatedGlb(const Clip& clip, std::string_view model, OutputFile& file) {
   try {
     ASSIGN_OR_RETURN(Stage stage, MakeStage(clip.layout(), model));
-    stage.glb.StartAnimation(clip.KeySeconds());
     AnimateRoot(clip, stage);
     AnimateJoints(clip, stage);
-    return stage.glb.Finish();
+    return stage.animation.Write(clip, stage.glb, file);
   } catch (const json::exception& error) {
     return absl::InvalidArgumentError(absl::StrCat("the model's glTF is damaged: ", error.what()));
   }

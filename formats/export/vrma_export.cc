@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <set>
 
 #include "formats/export/exporters.h"
+#include "formats/export/glb_animation.h"
 #include "formats/glb/glb_builder.h"
 #include "formats/import/common/expression_names.h"
 #include "formats/import/common/humanoid_names.h"
@@ -14,8 +14,8 @@ using nlohmann::json;
 constexpr const char* kVrmaExtension = "VRMC_vrm_animation";
 
 // VRMA forbids keys on the eyes: gaze goes through `lookAt`. Returns the hips' node.
-int AddVrmaBones(const HumanoidClip& motion, GlbBuilder& glb, json& extension) {
-  const Clip& clip = motion.clip();
+int AddVrmaBones(const HumanoidClip& motion, GlbBuilder& glb, GlbAnimation& animation,
+                 json& extension) {
   PerBone<int> nodes{};
   for (const Bone bone : kBones) {
     if (bone == Bone::kEyeL || bone == Bone::kEyeR) continue;
@@ -24,11 +24,10 @@ int AddVrmaBones(const HumanoidClip& motion, GlbBuilder& glb, json& extension) {
     nodes[bone] = glb.AddNode({{"name", name}, {"translation", ToGltf(motion.Offset(bone))}},
                               parent ? nodes[*parent] : -1);
     extension["humanoid"]["humanBones"][name]["node"] = nodes[bone];
-    glb.AnimateRotation(nodes[bone], clip.Sample([bone](const Key& key) {
-      return HumanoidClip::Rotation(key, bone);
-    }));
+    animation.AnimateRotation(nodes[bone],
+                              [bone](const Key& key) { return HumanoidClip::Rotation(key, bone); });
   }
-  glb.Animate(nodes[Bone::kHips], "translation", clip.Sample(HumanoidClip::HipsPosition));
+  animation.Animate(nodes[Bone::kHips], "translation", HumanoidClip::HipsPosition);
   return nodes[Bone::kHips];
 }
 
@@ -37,43 +36,39 @@ float WeightIn(const Key& key, const std::string& name) {
   return found != key.expressions.end() && found->second > 0 ? std::min(found->second, 1.0F) : 0;
 }
 
-void AddVrmaFace(const Clip& clip, GlbBuilder& glb, json& extension, json& roots) {
-  std::set<std::string> names;
-  for (const Key& key : clip.keys()) {
-    for (const auto& [name, weight] : key.expressions) names.insert(name);
-  }
-  for (const std::string& given : names) {
+void AddVrmaFace(const Clip& clip, GlbBuilder& glb, GlbAnimation& animation, json& extension,
+                 json& roots) {
+  for (const std::string& given : clip.expression_names()) {
     const std::string name = import::Vrm1ExpressionName(given);
     const bool is_preset = import::IsVrm1PresetExpression(name);
     if (is_preset && name.starts_with("look")) continue;  // `lookAt` drives these.
     const int node = glb.AddNode({{"name", "expression_" + std::to_string(roots.size())}}, -1);
     roots.push_back(node);
     extension["expressions"][is_preset ? "preset" : "custom"][name]["node"] = node;
-    glb.Animate(node, "translation",
-                clip.Sample([&](const Key& key) { return Vec3(WeightIn(key, given), 0, 0); }));
+    animation.Animate(node, "translation",
+                      [given](const Key& key) { return Vec3(WeightIn(key, given), 0, 0); });
   }
-  if (std::ranges::none_of(clip.keys(), [](const Key& key) { return key.gaze.has_value(); }))
-    return;
+  if (!clip.has_gaze()) return;
   const int node = glb.AddNode({{"name", "lookAt"}}, -1);
   roots.push_back(node);
   extension["lookAt"]["node"] = node;
-  glb.AnimateRotation(node, clip.Sample([](const Key& key) {
+  animation.AnimateRotation(node, [](const Key& key) {
     return HumanoidClip::HalfTurned(key.gaze.value_or(kNoRotation));
-  }));
+  });
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> EncodeVrma(const HumanoidClip& motion) {
+absl::Status WriteVrma(const HumanoidClip& motion, OutputFile& file) {
   GlbBuilder glb;
-  glb.StartAnimation(motion.clip().KeySeconds());
+  GlbAnimation animation;
   json extension = {{"specVersion", "1.0"}};
-  json roots = json::array({AddVrmaBones(motion, glb, extension)});
-  AddVrmaFace(motion.clip(), glb, extension, roots);
+  json roots = json::array({AddVrmaBones(motion, glb, animation, extension)});
+  AddVrmaFace(motion.clip(), glb, animation, extension, roots);
   glb.document()["scene"] = glb.Append("scenes", {{"nodes", roots}});
   glb.Append("extensionsUsed", kVrmaExtension);
   glb.document()["extensions"][kVrmaExtension] = std::move(extension);
-  return glb.Finish();
+  return animation.Write(motion.clip(), glb, file);
 }
 
 }  // namespace sinew

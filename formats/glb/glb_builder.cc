@@ -28,9 +28,13 @@ std::string Word(std::size_t value) {
   return {reinterpret_cast<const char*>(&word), sizeof(word)};
 }
 
-void AppendChunk(std::string_view type, std::string_view content, char padding, std::string& glb) {
+void AppendChunk(std::string_view type, std::string_view content, char padding, std::string& glb,
+                 std::size_t bytes_to_follow = 0) {
   const std::size_t padded = PaddedSize(content.size());
-  glb.append(Word(padded)).append(type).append(content).append(padded - content.size(), padding);
+  glb.append(Word(padded + bytes_to_follow))
+      .append(type)
+      .append(content)
+      .append(padded - content.size(), padding);
 }
 
 std::vector<float> Flatten(std::span<const Vec3> vectors) {
@@ -41,11 +45,13 @@ std::vector<float> Flatten(std::span<const Vec3> vectors) {
 
 }  // namespace
 
-std::string JoinGlb(const json& document, std::string_view binary) {
+std::string JoinGlb(const json& document, std::string_view binary, std::size_t bytes_to_follow) {
   std::string glb = "glTF" + Word(2) + Word(0);
   AppendChunk("JSON", document.dump(-1, ' ', false, json::error_handler_t::replace), ' ', glb);
-  if (!binary.empty()) AppendChunk({"BIN\0", 4}, binary, '\0', glb);
-  return std::move(glb.replace(8, 4, Word(glb.size())));
+  if (binary.size() + bytes_to_follow > 0) {
+    AppendChunk({"BIN\0", 4}, binary, '\0', glb, bytes_to_follow);
+  }
+  return std::move(glb.replace(8, 4, Word(glb.size() + bytes_to_follow)));
 }
 
 json ToGltf(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
@@ -146,40 +152,13 @@ json GlbBuilder::AddSkinnedPrimitive(std::span<const Vertex> vertices,
           {"indices", AddAccessor(corners, "SCALAR", kGltfIndexBuffer)}};
 }
 
-void GlbBuilder::StartAnimation(const std::vector<float>& seconds) {
-  times_ = AddAccessor(seconds, "SCALAR");
-  document_["animations"] = json::array({{{"name", "Sinew"}}});
-}
-
-void GlbBuilder::AddChannel(int node, const char* path, int values) {
-  json& animation = document_["animations"][0];
-  animation["channels"].push_back(
-      {{"sampler", animation["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
-  animation["samplers"].push_back({{"input", times_}, {"output", values}});
-}
-
-void GlbBuilder::Animate(int node, const char* path, std::span<const Vec3> values) {
-  AddChannel(node, path, AddAccessor(Flatten(values), "VEC3"));
-}
-
-// Not every player takes the short way between keys of opposite sign.
-void GlbBuilder::AnimateRotation(int node, std::span<const Quat> values) {
-  std::vector<float> numbers;
-  Quat last = kNoRotation;
-  for (const Quat& rotation : values) {
-    last = glm::dot(rotation, last) < 0 ? -rotation : rotation;
-    numbers.insert(numbers.end(), {last.x, last.y, last.z, last.w});
-  }
-  AddChannel(node, "rotation", AddAccessor(numbers, "VEC4"));
-}
-
-absl::StatusOr<std::string> GlbBuilder::Finish() {
-  if (binary_.size() > kLargestGlbBuffer) {
+absl::StatusOr<std::string> GlbBuilder::Finish(std::size_t bytes_to_follow) {
+  if (binary_.size() + bytes_to_follow > kLargestGlbBuffer) {
     return absl::ResourceExhaustedError(
         "the model and its animation are too large for a GLB's 4 GB");
   }
-  document_["buffers"][0]["byteLength"] = binary_.size();
-  return JoinGlb(document_, binary_);
+  document_["buffers"][0]["byteLength"] = binary_.size() + bytes_to_follow;
+  return JoinGlb(document_, binary_, bytes_to_follow);
 }
 
 GlbBuilder GlbFromModel(const Model& model) {

@@ -14,7 +14,7 @@
 
 namespace sinew {
 
-// A glTF document with one binary buffer, to which nodes, data and one animation are added.
+// A glTF document with one binary buffer, to which nodes and data are added.
 class GlbBuilder {
  public:
   GlbBuilder();
@@ -40,27 +40,21 @@ class GlbBuilder {
                                      std::span<const std::array<std::uint32_t, 3>> triangles,
                                      std::span<const Vec3> normals = {});
 
-  // Replaces any animations by one with keys at these times. A channel has a value for each.
-  void StartAnimation(const std::vector<float>& seconds);
-  // `path` is "translation" or "scale".
-  void Animate(int node, const char* path, std::span<const Vec3> values);
-  void AnimateRotation(int node, std::span<const Quat> values);
-
-  absl::StatusOr<std::string> Finish();
+  // The file, up to the `bytes_to_follow` of its buffer that the caller writes after it.
+  absl::StatusOr<std::string> Finish(std::size_t bytes_to_follow = 0);
 
  private:
   // `type` is glTF's, such as "VEC3". `target` is the OpenGL buffer that mesh data is for.
   template <typename Number>
   int AddAccessor(const std::vector<Number>& numbers, const std::string& type, int target = 0);
-  void AddChannel(int node, const char* path, int values);
 
   nlohmann::json document_;
   std::string binary_;
-  int times_ = -1;
 };
 
-// The file, with the document as it stands.
-std::string JoinGlb(const nlohmann::json& document, std::string_view binary);
+// The file, with the document as it stands. `bytes_to_follow` is a multiple of 4.
+std::string JoinGlb(const nlohmann::json& document, std::string_view binary,
+                    std::size_t bytes_to_follow = 0);
 
 nlohmann::json ToGltf(const Vec3& vector);
 nlohmann::json ToGltf(const Quat& rotation);

@@ -22,6 +22,6 @@ sinew_program(sinew-import FOLDERS helper LINK sinew_import_readers)
 target_compile_definitions(sinew-import PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 
 sinew_library(sinew_import FOLDERS .
-  PUBLIC sinew_solver
+  PUBLIC sinew_base sinew_solver
   PRIVATE sinew_import_common sinew_glb absl::cleanup absl::strings)
 add_dependencies(sinew_import sinew-import)

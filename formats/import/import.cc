@@ -3,7 +3,6 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/status_macros.h"
-#include "formats/import/capture.h"
 #include "formats/import/child.h"
 #include "formats/import/common/content.h"
 #include "formats/import/files.h"
@@ -29,11 +28,6 @@ absl::StatusOr<Model> ImportModelFile(const std::filesystem::path& path) {
   absl::StatusOr<Model> model = ImportModel(bytes);
   if (!model.ok()) return import::NamingPath(path, model.status());
   return model;
-}
-
-bool LooksLikeBvh(std::string_view start) {
-  const auto format = import::DetectFormat(start);
-  return format.ok() && *format == import::Format::kBvh;
 }
 
 }  // namespace sinew

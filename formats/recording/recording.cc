@@ -43,6 +43,10 @@ absl::StatusOr<bool> RecordingReader::Next(google::protobuf::Message& message) {
     std::string following;
     const bool cut_off = absl::IsDataLoss(parsed) && opens_object && read_any_ &&
                          !NextFilledLine(following).value_or(true);
+    if (!read_any_ && (absl::IsDataLoss(parsed) || !opens_object)) {
+      return absl::InvalidArgumentError(absl::StrCat(faulty_place, ": ", parsed.message(),
+                                                     " (a recording has one object on each line)"));
+    }
     if (!cut_off) return FaultAt(faulty_place, parsed);
     cut_off_place_ = faulty_place;
     return false;
@@ -69,8 +73,9 @@ std::vector<std::string> RecordingReader::warnings() const {
   return warnings;
 }
 
-absl::StatusOr<RecordingWriter> RecordingWriter::Create(const std::string& path) {
-  ASSIGN_OR_RETURN(auto file, OutputFile::Create(path));
+absl::StatusOr<RecordingWriter> RecordingWriter::Create(const std::string& path,
+                                                        Replacement replacement) {
+  ASSIGN_OR_RETURN(auto file, OutputFile::Create(path, std::move(replacement)));
   return RecordingWriter(std::move(file));
 }
 

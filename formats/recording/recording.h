@@ -20,18 +20,19 @@ namespace sinew {
 class RecordingReader {
  public:
   static absl::StatusOr<RecordingReader> Open(const std::string& path);
+  explicit RecordingReader(std::unique_ptr<LineReader> lines) : lines_(std::move(lines)) {}
 
   // False at the end of the recording.
   absl::StatusOr<bool> Next(google::protobuf::Message& message);
 
   // Such as "walk.jsonl: line 12", for the message last read.
   std::string place() const;
+  std::int64_t line_number() const { return lines_->line_number(); }
   double progress() const { return lines_->progress(); }
   // What was skipped so far.
   std::vector<std::string> warnings() const;
 
  private:
-  explicit RecordingReader(std::unique_ptr<LineReader> lines) : lines_(std::move(lines)) {}
   absl::StatusOr<bool> NextFilledLine(std::string& line);
 
   std::unique_ptr<LineReader> lines_;
@@ -42,7 +43,8 @@ class RecordingReader {
 
 class RecordingWriter {
  public:
-  static absl::StatusOr<RecordingWriter> Create(const std::string& path);
+  static absl::StatusOr<RecordingWriter> Create(const std::string& path,
+                                                Replacement replacement = {});
 
   absl::Status Write(const google::protobuf::Message& message);
 

@@ -6,9 +6,12 @@
 #include "tests/fuzz/fuzzer.h"
 
 void sinew::fuzz::TryInput(std::string_view bytes) {
-  const auto frames = TrackingFromBvh(bytes, CaptureTrackers::kHipsAndFeet);
-  if (!frames.ok()) return;
-  for (const TrackingFrame& frame : *frames) {
+  const auto text = OpenMotionText(ByteSource::Of(bytes), "input");
+  if (!text.ok()) return;
+  const auto check = [](const TrackingFrame& frame, std::size_t /*frame_count*/) {
     Require(frame.head && std::isfinite(frame.head->pose.position.y), "a capture's head is finite");
-  }
+    return absl::OkStatus();
+  };
+  TrackCapture(*text->lines, CaptureTrackers::kHipsAndFeet, check, [](const auto& /*warning*/) {
+  }).IgnoreError();
 }

@@ -142,6 +142,15 @@ TEST_F(Bridge, ARecordingThatCannotStartLeavesTheOldFile) {
   EXPECT_EQ(ReadFile(path), "an earlier take\n");
 }
 
+TEST_F(Bridge, ReplacesAnEarlierTakeOnlyByForce) {
+  const std::string earlier = "{\"time_ns\":\"1\"}\n";
+  const std::string path = WriteFile(scratch_ / "take.jsonl", earlier);
+  EXPECT_TRUE(Exits(RunBridge({"--record", path, "--duration", "0.1"}), 1, "--force"));
+  EXPECT_EQ(ReadFile(path), earlier);
+  ASSERT_EQ(RunBridge({"--record", path, "--duration", "0.1", "--force"}).status, 0);
+  EXPECT_NE(ReadFile(path), earlier);
+}
+
 TEST_F(Bridge, ItsRecordingSolves) {
   const std::string path = scratch_ / "take.jsonl";
   ASSERT_EQ(RunBridge({"--record", path, "--duration", "0.1"}).status, 0);

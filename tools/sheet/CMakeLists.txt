@@ -7,4 +7,4 @@ sinew_library(sinew_contact_sheet FOLDERS .
 
 sinew_executable(sinew_sheet FOLDERS program
   LINK sinew_contact_sheet sinew_command_line sinew_convert sinew_import sinew_mannequin
-       sinew_recording absl::strings absl::str_format)
+       sinew_overwrite sinew_recording absl::strings absl::str_format)

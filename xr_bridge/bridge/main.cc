@@ -11,6 +11,7 @@
 #include "base/status_macros.h"
 #include "base/stop_signal.h"
 #include "client/daemon_flags/daemon_flags.h"
+#include "formats/overwrite/overwrite_flag.h"
 #include "sinew/import.h"
 #include "xr_bridge/bridge/diagnose.h"
 #include "xr_bridge/bridge/game.h"
@@ -41,6 +42,7 @@ class Bridge : public Command {
     flags.Add("--rig", &model_path_, "Register this model, and create or dress the avatar with it")
         .ValueName("MODEL");
     flags.Add("--record", &record_path_, "Write a tracking recording").ValueName("TRACKING");
+    overwrite_.Declare(flags);
     flags.Add("--duration", &duration_, "Stop this long after the first frame")
         .ValueName("SECONDS")
         .Between(0.001, 1e7);
@@ -108,18 +110,20 @@ class Bridge : public Command {
   }
 
   absl::Status OpenOutputs() {
-    if (record_path_) {
-      ASSIGN_OR_RETURN(RecordingWriter recording, RecordingWriter::Create(*record_path_));
-      recording_ = std::move(recording);
-    }
-    if (!avatar_) return absl::OkStatus();
     std::optional<ModelFile> model;
     if (model_path_) {
       ASSIGN_OR_RETURN(std::string bytes, ReadModelFile(*model_path_));
       model = ModelFile{std::filesystem::path(*model_path_).filename(), std::move(bytes)};
     }
-    ASSIGN_OR_RETURN(Client client, daemon_.Connect());
-    link_.emplace(std::move(client), *avatar_, std::move(model));
+    std::optional<Client> client;
+    if (avatar_) {
+      ASSIGN_OR_RETURN(client, daemon_.Connect());
+    }
+    // After every input has been read, and before anything has started.
+    if (record_path_) {
+      ASSIGN_OR_RETURN(recording_, RecordingWriter::Create(*record_path_, overwrite_.Rule()));
+    }
+    if (client && avatar_) link_.emplace(*std::move(client), *avatar_, std::move(model));
     return absl::OkStatus();
   }
 
@@ -161,6 +165,7 @@ class Bridge : public Command {
   bool diagnose_ = false;
   bool from_layer_ = false;
   bool attach_actions_ = false;
+  OverwriteFlag overwrite_;
   DaemonFlags daemon_;
 
   SamplerOptions options_;

@@ -4,7 +4,9 @@
 #include <limits>
 #include <span>
 
+#include "base/status_macros.h"
 #include "formats/import/common/bvh.h"
+#include "formats/import/common/xz.h"
 
 namespace sinew::import {
 namespace {
@@ -90,11 +92,11 @@ void GuessUnit(float height, Model& model) {
 
 }  // namespace
 
-Transform Bvh::ParentFromJoint(const BvhJoint& joint, std::size_t frame) const {
+Transform ParentFromJoint(const BvhJoint& joint, BvhRow row) {
   Transform local{.position = joint.offset};
-  std::size_t column = (frame * column_count) + joint.first_column;
+  std::size_t column = joint.first_column;
   for (const BvhChannel& channel : joint.channels) {
-    const float value = values[column++];
+    const float value = row[column++];
     if (channel.kind == BvhChannel::Kind::kPosition) {
       local.position[channel.axis] = value + (joint.adds_offset ? joint.offset[channel.axis] : 0);
     } else if (channel.kind == BvhChannel::Kind::kRotation) {
@@ -106,11 +108,11 @@ Transform Bvh::ParentFromJoint(const BvhJoint& joint, std::size_t frame) const {
   return local;
 }
 
-std::vector<Transform> Bvh::SceneFromJoints(std::size_t frame) const {
+std::vector<Transform> Bvh::SceneFromJoints(BvhRow row) const {
   std::vector<Transform> placed;
   placed.reserve(joints.size());
   for (const BvhJoint& joint : joints) {
-    const Transform local = ParentFromJoint(joint, frame);
+    const Transform local = ParentFromJoint(joint, row);
     placed.push_back(joint.parent < 0 ? local : placed[joint.parent] * local);
   }
   return placed;
@@ -126,13 +128,27 @@ Model ModelFromBvh(const Bvh& bvh) {
   }
   if (bvh.frame_count > 0 && !IsShapedLikeBody(PointsAboutPelvis(model.nodes))) {
     for (std::size_t i = 0; i < bvh.joints.size(); ++i) {
-      const Transform local = bvh.ParentFromJoint(bvh.joints[i], 0);
+      const Transform local = ParentFromJoint(bvh.joints[i], bvh.first_row);
       model.nodes[i].translation = local.position;
       model.nodes[i].rotation = local.orientation;
     }
     model.warnings.emplace_back("the zero pose is not a body's, so the first frame is the rest");
   }
   GuessUnit(BoundsAround(PointsAboutPelvis(model.nodes)).Longest(), model);
+  return model;
+}
+
+absl::StatusOr<Model> ReadBvhSkeleton(std::string_view bytes, const ImportLimits& limits) {
+  ASSIGN_OR_RETURN(const auto lines, UnpackLines(ByteSource::Of(bytes), "BVH", limits.max_bytes));
+  Bvh bvh;
+  const absl::Status parsed = ParseBvh(
+      *lines, limits, [](BvhRow /*row*/) { return absl::OkStatus(); }, bvh);
+  // A skeleton needs no row but the first, so a later one of the wrong length does not spoil it.
+  if (!parsed.ok() && !(absl::IsOutOfRange(parsed) && bvh.frame_count > 0)) {
+    return absl::IsOutOfRange(parsed) ? absl::InvalidArgumentError(parsed.message()) : parsed;
+  }
+  Model model = ModelFromBvh(bvh);
+  if (!parsed.ok()) model.warnings.emplace_back(parsed.message());
   return model;
 }
 

@@ -15,9 +15,6 @@ enum class Format : std::uint8_t { kGlb, kGltf, kFbx, kCollada, kPmx, kBvh };
 // Tells a format from the bytes alone; the error says what else they look like.
 absl::StatusOr<Format> DetectFormat(std::string_view bytes);
 
-bool IsXz(std::string_view bytes);
-absl::StatusOr<std::string> DecompressXz(std::string_view bytes, std::size_t max_bytes);
-
 // The refusal for input past a limit, as in PastLimit("nodes", 20000).
 absl::Status PastLimit(std::string_view what, std::size_t limit);
 

@@ -14,7 +14,7 @@ namespace {
 Model ReadAnyFormat(std::string_view bytes, const ImportLimits& limits) {
   const Format format = ValueOrRefuse(DetectFormat(bytes));
   if (format == Format::kGlb || format == Format::kGltf) return ReadGltf(bytes, limits);
-  if (format == Format::kBvh) return ModelFromBvh(ValueOrRefuse(ParseBvh(bytes, limits)));
+  if (format == Format::kBvh) return ValueOrRefuse(ReadBvhSkeleton(bytes, limits));
   if (format == Format::kPmx) return ReadPmx(bytes, limits);
   return format == Format::kFbx ? ReadFbx(bytes, limits) : ReadCollada(bytes, limits);
 }

@@ -119,6 +119,7 @@ TEST_F(Solving, RefusesBadInputAndKeepsTheEarlierOutput) {
   WriteFile(model, SmallModel().substr(0, 500));
   EXPECT_TRUE(ExitedWith(Solve(WaveRecording(1)), 1, "model.glb"));
   EXPECT_EQ(ReadFile(output), "earlier");
+  WriteFile(model, SmallModel());
   output = input;
   EXPECT_TRUE(ExitedWith(Solve(WaveRecording(1)), 1, "would replace the input"));
 }

@@ -91,6 +91,66 @@ TEST_F(Export, VrmaPlaysOnAVrmWithItsFace) {
   EXPECT_LT(glm::distance(played[1].at("face"), Vec3(0.5F, 20, 0)), 0.01F);
 }
 
+class Converting : public Export {
+ public:
+  // Solves to a recording with one set of flags, and converts that with the other.
+  std::string Convert(Command solving, Command converting, const std::string& name) const {
+    const std::string poses = scratch / "saved.jsonl";
+    solving.insert(solving.begin(), {Program("sinew"), "solve", "--rig", vrm, "--input", tracking,
+                                     "--output", poses, "--scale", "0.9"});
+    converting.insert(converting.begin(),
+                      {Program("sinew"), "convert", poses, "--output", scratch / name});
+    for (const Command& command : {solving, converting}) {
+      const Outcome outcome = RunToEnd(command);
+      EXPECT_EQ(outcome.status, 0) << outcome;
+    }
+    return scratch / name;
+  }
+
+  static float LargestGap(const Places& found, const Places& expected) {
+    float gap = 0;
+    for (const auto& [name, place] : expected) {
+      gap = std::max(gap, glm::distance(found.at(name), place));
+    }
+    return gap;
+  }
+};
+
+TEST_F(Converting, RigPosesGiveTheBvhThatSolveWrites) {
+  const Places expected = ReadBack({"bvh", Solve(vrm, "solved.bvh", "0.9"), "1.8"}).at(0);
+  const auto played = [&](const Command& solving, const Command& converting) {
+    return ReadBack({"bvh", Convert(solving, converting, "a.bvh"), "1.8"}).at(0);
+  };
+  EXPECT_LT(LargestGap(played({}, {"--rig", vrm}), expected), 0.1F);  // Centimetres.
+  EXPECT_LT(LargestGap(played({}, {}), expected), 0.1F);
+  const Places lean = played({"--compact", "--no-fingers", "--normalised"}, {});
+  EXPECT_LT(glm::distance(lean.at("RightHand"), expected.at("RightHand")), 0.5F);
+}
+
+TEST_F(Converting, EitherSpaceGivesAGlbOfTheModel) {
+  const Places expected = Expected(vrm, "0.9").at(1);
+  for (const Command& solving : {Command{}, Command{"--normalised"}}) {
+    const std::string glb = Convert(solving, {"--rig", vrm}, "a.glb");
+    EXPECT_TRUE(BonesAgree(ReadBack({"glb", glb, "1.8"}).at(0), expected));
+  }
+}
+
+TEST_F(Converting, AVrmaKeepsTheFace) {
+  const Places played = ReadBack({"vrma", vrm, Convert({}, {}, "a.vrma"), "1.8"}).at(0);
+  EXPECT_LT(glm::distance(played.at("face"), Vec3(0.5F, 20, 0)), 0.01F);
+}
+
+TEST_F(Converting, NamesAWrongModelOrKindOfFile) {
+  const auto convert = [&](const std::string& poses, const std::string& rig) {
+    return RunToEnd(
+               {Program("sinew"), "convert", poses, "--rig", rig, "--output", scratch / "a.glb"})
+        .err;
+  };
+  EXPECT_NE(convert(Solve(vrm, "p.jsonl"), Solve(vrm, "other.bvh")).find("of another model"),
+            std::string::npos);
+  EXPECT_NE(convert(tracking, vrm).find("another kind of file"), std::string::npos);
+}
+
 TEST_F(Export, RigOfAnotherFormatBecomesAGlb) {
   const std::string bvh = Solve(vrm, "figure.bvh");
   const std::string glb = Solve(bvh, "dance.glb");
@@ -129,6 +189,21 @@ class ExportWriter : public testing::Test {
     return update;
   }
 
+  // Both in milliseconds.
+  using Times = std::vector<std::int64_t>;
+  Times KeyTimes(const Times& frame_times, void (*change)(v1::PoseFrame&) = nullptr) {
+    Clip clip(LayoutUpdate().layout());
+    for (const std::int64_t milliseconds : frame_times) {
+      v1::PoseFrame frame = FrameUpdate(milliseconds).frame();
+      if (change != nullptr) change(frame);
+      EXPECT_TRUE(IsOk(clip.Add(frame)));
+    }
+    EXPECT_TRUE(IsOk(clip.Finish()));
+    Times times;
+    for (const double seconds : clip.seconds()) times.push_back(std::llround(seconds * 1000));
+    return times;
+  }
+
   ScratchDir scratch;
   AvatarDriver driver{Rig::Create(MakeMannequin({.mesh = false})).value()};
   v1::PoseFormat format = PoseFormatFor(AnimationFormat::kBvh);
@@ -136,13 +211,40 @@ class ExportWriter : public testing::Test {
 };
 
 TEST_F(ExportWriter, TimeRisesThroughRepeatsRestartsAndLongPauses) {
-  Clip clip(LayoutUpdate().layout());
-  for (const int milliseconds : {5000, 5010, 5010, 5030, 100, 110, 900'000}) {
-    ASSERT_TRUE(IsOk(clip.Add(FrameUpdate(milliseconds).frame())));
+  EXPECT_EQ(KeyTimes({5000, 5010, 5010, 5030, 100, 110, 900'000}), Times({0, 10, 30, 50, 60, 70}));
+}
+
+TEST_F(ExportWriter, KeepsAPauseButNotAStrayTime) {
+  EXPECT_EQ(KeyTimes({1000, 1010, 16'010, 16'020}), Times({0, 10, 15'010, 15'020}));
+  EXPECT_EQ(KeyTimes({1000, 1010, 16'010, 1030, 0, 1050}), Times({0, 10, 30, 50}));
+}
+
+TEST_F(ExportWriter, AFaceAloneIsTimedByTheDaemonAndHeldBetweenChanges) {
+  const auto untracked = [](v1::PoseFrame& frame) {
+    frame.set_daemon_time_ns(frame.time_ns());
+    frame.set_time_ns(0);
+    frame.set_tracking_lost(true);
+  };
+  EXPECT_EQ(KeyTimes({1, 60'000, 60'040, 60'080, 62'080}, untracked),
+            Times({0, 11, 51, 91, 2080, 2091}));
+}
+
+TEST_F(ExportWriter, ALongGlbPlaysToItsEnd) {
+  SKIP_WITHOUT_OUTSIDE_READERS();
+  format = PoseFormatFor(AnimationFormat::kGlb);
+  const auto writer = AnimationWriter::Create(scratch / "a.glb", AnimationFormat::kGlb).value();
+  ASSERT_TRUE(IsOk(writer->Write(LayoutUpdate())));
+  v1::PoseUpdate still = FrameUpdate(0);
+  for (std::int64_t i = 0; i < 5000; ++i) {
+    still.mutable_frame()->set_time_ns(i * 1'000'000);
+    ASSERT_TRUE(IsOk(writer->Write(still)));
   }
-  std::vector<std::int64_t> times;
-  for (const Key& key : clip.keys()) times.push_back(std::llround(key.seconds * 1000));
-  EXPECT_EQ(times, std::vector<std::int64_t>({0, 10, 30, 50, 60, 70}));
+  frames = 40;
+  ASSERT_TRUE(IsOk(writer->Write(FrameUpdate(5000))));
+  ASSERT_TRUE(IsOk(writer->Commit()));
+  EXPECT_LT(glm::distance(ReadBack({"glb", scratch / "a.glb", "4.999999"}).at(0).at("hand_r"),
+                          driver.pose().hands[kRight].wrist.position),
+            0.002F);
 }
 
 TEST_F(ExportWriter, BvhFillsInDroppedPoses) {

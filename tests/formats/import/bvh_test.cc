@@ -1,17 +1,66 @@
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <gtest/gtest.h>
 #include <lzma.h>
 
 #include <algorithm>
 
+#include "base/status_macros.h"
 #include "formats/import/capture.h"
 #include "sinew/import.h"
 #include "tests/formats/import/figure.h"
+#include "tests/support/files.h"
 #include "tests/support/paths.h"
 #include "tests/support/status.h"
 
 namespace sinew::test {
 namespace {
+
+absl::StatusOr<std::vector<TrackingFrame>> TrackingFromBvh(
+    std::string_view bytes, CaptureTrackers trackers = CaptureTrackers::kNone,
+    std::string* warnings = nullptr) {
+  ASSIGN_OR_RETURN(const MotionText text, OpenMotionText(ByteSource::Of(bytes), "a.bvh"));
+  if (!text.is_capture) return absl::InvalidArgumentError("not a capture");
+  std::vector<TrackingFrame> frames;
+  const auto keep = [&](const TrackingFrame& frame, std::size_t /*frame_count*/) {
+    frames.push_back(frame);
+    return absl::OkStatus();
+  };
+  RETURN_IF_FAILED(TrackCapture(*text.lines, trackers, keep, [&](const std::string& warning) {
+    if (warnings != nullptr) *warnings += warning;
+  }));
+  return frames;
+}
+
+std::string WarningsOf(const std::string& bytes) {
+  std::string warnings;
+  EXPECT_TRUE(IsOk(TrackingFromBvh(bytes, CaptureTrackers::kNone, &warnings)));
+  return warnings;
+}
+
+// The figure's file, with its three rows to change.
+struct FigureRows {
+  FigureRows() {
+    const std::string text = FigureBvh();
+    const std::size_t end = text.find('\n', text.find("Frame Time")) + 1;
+    header = text.substr(0, end);
+    for (const absl::string_view row : absl::StrSplit(text.substr(end), '\n', absl::SkipEmpty())) {
+      rows.push_back(absl::StrSplit(row, ' '));
+    }
+  }
+  std::string Text() const {
+    std::string text = header;
+    for (const auto& row : rows) text += absl::StrJoin(row, " ") + "\n";
+    return text;
+  }
+  std::string LineOf(int row) const {
+    return "line " + std::to_string(std::ranges::count(header, '\n') + 1 + row);
+  }
+
+  std::string header;
+  std::vector<std::vector<std::string>> rows;
+};
 
 Transform PoseOf(const std::optional<TrackedPose>& tracked) {
   if (!tracked) throw std::runtime_error("a device is not tracked");
@@ -79,7 +128,10 @@ TEST(CaptureTracking, ReadsTheWaysThatExportersWriteIt) {
            {"\n{", " {"},
            {".", ","},
            {"JOINT ", "Joint mixamorig:"},
+           {"HIERARCHY", "# Take 2\n\n// of 3\nHIERARCHY"},
+           {"0.02\n", "0.02 # 50 Hz\n"},
            {"Frames: 3", "Frames:4"},
+           {"Frames: 3", "Frames: 5"},
            {"Frame Time: 0.02", "Frame Time : 2e-2"}}) {
     SCOPED_TRACE(to);
     ExpectTheFiguresTracking(absl::StrReplaceAll(text, {{from, to}}));
@@ -95,8 +147,6 @@ TEST(CaptureTracking, ReadsXz) {
                 text.size(), reinterpret_cast<std::uint8_t*>(packed.data()), &size, packed.size()),
             LZMA_OK);
   packed.resize(size);
-  EXPECT_TRUE(LooksLikeBvh(packed.substr(0, 64)));
-  EXPECT_FALSE(LooksLikeBvh(R"({"time_ns":"1"})"));
   ExpectTheFiguresTracking(packed);
   EXPECT_TRUE(IsRefused(TrackingFromBvh(packed.substr(0, size / 2)), "xz data is truncated"));
   EXPECT_TRUE(IsRefused(ImportModel(packed, {.max_bytes = size}), "once decompressed"));
@@ -114,6 +164,59 @@ TEST(CaptureTracking, NamesWhatIsWrong) {
   EXPECT_TRUE(IsRefused(TrackingFromBvh(text.substr(0, text.find("MOTION"))), "no frames"));
 }
 
+TEST(CaptureTracking, RefusesAShortOrLongRowThoughTheyAddUp) {
+  for (const int row : {0, 1}) {
+    FigureRows short_first;
+    short_first.rows[row].pop_back();
+    short_first.rows[row + 1].emplace_back("0");
+    EXPECT_TRUE(
+        IsRefused(TrackingFromBvh(short_first.Text()), short_first.LineOf(row) + ": the row"));
+    FigureRows long_first;
+    long_first.rows[row].emplace_back("0");
+    long_first.rows[row + 1].pop_back();
+    EXPECT_TRUE(
+        IsRefused(TrackingFromBvh(long_first.Text()), long_first.LineOf(row) + ": the row"));
+    // A skeleton needs only the first.
+    EXPECT_EQ(ImportModel(long_first.Text()).ok(), row > 0);
+  }
+}
+
+TEST(CaptureTracking, ReadsRowsThatAreWrappedOrShareALine) {
+  const FigureRows figure;
+  const std::size_t columns = figure.rows[0].size();
+  for (const std::size_t width : {std::size_t{1}, std::size_t{7}, 3 * columns}) {
+    std::string text = figure.header;
+    for (std::size_t i = 0; i < 3 * columns; ++i) {
+      text += figure.rows[i / columns][i % columns] + ((i + 1) % width == 0 ? "\n" : " ");
+    }
+    ExpectTheFiguresTracking(text);
+  }
+}
+
+TEST(CaptureTracking, SkipsACutLastRowWithAWarning) {
+  const FigureRows figure;
+  for (const char* end : {"1 2 3", "1 2 -", "1e", "4.\n\n"}) {
+    ExpectTheFiguresTracking(figure.Text() + end);
+    EXPECT_EQ(WarningsOf(figure.Text() + end),
+              "a.bvh: " + figure.LineOf(3) + " is cut off, and was skipped");
+  }
+  EXPECT_EQ(WarningsOf(figure.Text()), "");
+}
+
+TEST(CaptureTracking, FillsInALostNumberWithAWarning) {
+  for (const char* lost : {"nan", "-nan(ind)", "1.#QNAN", "inf"}) {
+    for (const int row : {0, 2}) {
+      FigureRows figure;
+      figure.rows[row][1] = lost;
+      ExpectTheFiguresTracking(figure.Text());
+      EXPECT_TRUE(WarningsOf(figure.Text()).starts_with("a.bvh: " + figure.LineOf(row)));
+    }
+  }
+  FigureRows figure;
+  for (auto& row : figure.rows) row[1] = "nan";
+  EXPECT_TRUE(IsRefused(TrackingFromBvh(figure.Text()), "column 2 has no number"));
+}
+
 TEST(CaptureTracking, RealCapturesAreUprightAtAPersonsSize) {
   SKIP_WITHOUT_SHARED();
   int files = 0;
@@ -121,7 +224,7 @@ TEST(CaptureTracking, RealCapturesAreUprightAtAPersonsSize) {
     if (entry.path().extension() != ".bvh") continue;
     SCOPED_TRACE(entry.path());
     ++files;
-    const auto frames = TrackingFromBvhFile(entry.path(), CaptureTrackers::kHipsAndFeet);
+    const auto frames = TrackingFromBvh(ReadFile(entry.path()), CaptureTrackers::kHipsAndFeet);
     ASSERT_TRUE(IsOk(frames));
     std::vector<float> statures;
     std::vector<float> ankles;

@@ -131,16 +131,26 @@ TEST(Json, AgreesWithProtobufsOwnConverter) {
   }
 }
 
+TEST(OutputFile, AsksAgainAboutAFileThatAppearedMeanwhile) {
+  const ScratchDir scratch;
+  const auto refuse = [](const std::string& /*path*/) { return absl::AlreadyExistsError("taken"); };
+  const auto file = OutputFile::Create(scratch / "out", {.check = refuse}).value();
+  WriteFile(scratch / "out", "another's");
+  EXPECT_TRUE(IsRefused(file->Commit(), "taken"));
+  EXPECT_EQ(ReadFile(scratch / "out"), "another's");
+}
+
 TEST(OutputFile, ReplacesNothingUntilItIsCommitted) {
   const ScratchDir scratch;
   const std::string path = WriteFile(scratch / "out", "earlier");
   EXPECT_TRUE(IsOk(OutputFile::Create(path).value()->Write("abandoned")));
-  EXPECT_EQ(ReadFile(path), "earlier");
+  EXPECT_EQ(std::filesystem::file_size(path), 7);  // To read it would protect it.
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
 
   std::filesystem::create_symlink(path, scratch / "link");
   EXPECT_TRUE(IsOk(WriteWholeFile(scratch / "link", "later")));
   EXPECT_EQ(ReadFile(path), "later");
+  EXPECT_TRUE(IsRefused(WriteWholeFile(scratch / "link", "last"), "would replace the input"));
   EXPECT_TRUE(IsRefused(WriteWholeFile(scratch / "no/folder", ""), "No such file"));
   EXPECT_TRUE(IsRefused(WriteWholeFile("/dev/full", "x"), "No space"));
 }

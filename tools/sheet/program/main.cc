@@ -6,6 +6,7 @@
 
 #include "base/command_line/command_line.h"
 #include "base/status_macros.h"
+#include "formats/overwrite/overwrite_flag.h"
 #include "sinew/import.h"
 #include "tools/mannequin/mannequin.h"
 #include "tools/sheet/program/shots.h"
@@ -38,6 +39,7 @@ class SheetCommand : public Command {
     flags.Add("--poses", &poses_path_, "A pose recording of that model").ValueName("POSES");
     flags.Add("--motion", &motions_, "Solve generated motions instead, such as walk,reach");
     flags.Add("--output", &output_, "The picture to write").ValueName("PNG").Required();
+    overwrite_.Declare(flags);
     flags.Add("--frames", &frames_, "Which frames, counted from 0, such as 0,45,90");
     flags.Add("--count", &count_, "Else how many, spread evenly").Between(1, 200);
     flags.Add("--views", &views_,
@@ -59,6 +61,7 @@ class SheetCommand : public Command {
     if (!rig.ok() && !motions_.empty()) return rig.status();
     if (!rig.ok()) Warn(std::string(rig.status().message()));
     ASSIGN_OR_RETURN(const auto shots, TakeShots(model, rig.value_or(nullptr)));
+    RETURN_IF_FAILED(OutputFile::Create(output_, overwrite_.Rule()));  // Only to ask.
     return WriteSheet(output_, model, rig.ok() ? rig->get() : nullptr, shots, options_);
   }
 
@@ -86,6 +89,7 @@ class SheetCommand : public Command {
   std::string poses_path_;
   std::string motions_;
   std::string output_;
+  OverwriteFlag overwrite_;
   std::string frames_;
   std::string views_ = "-30,right";
   SheetOptions options_;

@@ -1,3 +1,5 @@
+#include "formats/import/capture.h"
+
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -5,10 +7,11 @@
 #include <limits>
 #include <numbers>
 
-#include "base/files.h"
+#include "base/spill_buffer.h"
 #include "base/status_macros.h"
-#include "formats/import/capture.h"
 #include "formats/import/common/bvh.h"
+#include "formats/import/common/content.h"
+#include "formats/import/common/xz.h"
 #include "formats/import/files.h"
 #include "sinew/import.h"
 #include "sinew/rig.h"
@@ -22,6 +25,7 @@ constexpr Vec3 kWorldUp{0, 1, 0};
 constexpr float kFleshUnderJoint = 0.06F;
 constexpr std::size_t kSurveyedFrames = 400;
 constexpr std::size_t kMostCaptureFrames = 2'000'000;
+constexpr std::size_t kMostUnpackedBytes = std::size_t{1} << 30U;
 
 // A capture's figure, measured as a rig.
 class CapturedFigure {
@@ -55,8 +59,8 @@ class CapturedFigure {
 
   // Each bone's place in metres and turn from the T-pose, in the file's axes. One that the figure
   // lacks moves with its parent.
-  PerBone<Transform> Posed(std::size_t frame) const {
-    const std::vector<Transform> joints = bvh_->SceneFromJoints(frame);
+  PerBone<Transform> Posed(BvhRow row) const {
+    const std::vector<Transform> joints = bvh_->SceneFromJoints(row);
     PerBone<Transform> bones{};
     for (const Bone bone : kBones) {
       if (const auto node = rig_->NodeOf(bone)) {
@@ -123,10 +127,7 @@ Vec3 FindCaptureUp(const Survey& survey, const CapturedFigure& figure) {
   return rest_gap < std::min(body_gap, 0.2F) ? rest_up : body_up;
 }
 
-Transform WorldFromCapture(const Bvh& bvh, const CapturedFigure& figure) {
-  Survey survey;
-  const std::size_t step = 1 + (bvh.frame_count / kSurveyedFrames);
-  for (std::size_t i = 0; i < bvh.frame_count; i += step) survey.push_back(figure.Posed(i));
+Transform WorldFromCapture(const Survey& survey, const CapturedFigure& figure) {
   const Vec3 up = FindCaptureUp(survey, figure);
   return {-FloorLevel(survey, figure.humanoid(), up) * kWorldUp, Quat(up, kWorldUp)};
 }
@@ -156,10 +157,6 @@ TrackingFrame TrackFigure(const PerBone<Transform>& bones, const Humanoid& human
 
 absl::Status CheckMotion(const Bvh& bvh) {
   if (bvh.frame_count == 0) return absl::InvalidArgumentError("the BVH has no frames");
-  if (bvh.frame_count > kMostCaptureFrames) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("the BVH is over the limit of ", kMostCaptureFrames, " frames"));
-  }
   if (bvh.frame_seconds <= 0 || bvh.frame_seconds > 5) {
     return absl::InvalidArgumentError(
         absl::StrCat("the BVH's Frame Time of ", bvh.frame_seconds, " is not a frame's seconds"));
@@ -167,34 +164,81 @@ absl::Status CheckMotion(const Bvh& bvh) {
   return absl::OkStatus();
 }
 
+// A capture that has been read. Its floor and up axis depend on all of its rows.
+class Capture {
+ public:
+  absl::Status Read(LineReader& lines) {
+    const auto keep = [&](BvhRow row) {
+      if (std::max(bvh_.stated_frames, bvh_.frame_count) > kMostCaptureFrames) {
+        return PastLimit("frames", kMostCaptureFrames);
+      }
+      return rows_.Append({reinterpret_cast<const char*>(row.data()), row.size_bytes()});
+    };
+    RETURN_IF_FAILED(ParseBvh(lines, {}, keep, bvh_));
+    RETURN_IF_FAILED(CheckMotion(bvh_));
+    ASSIGN_OR_RETURN(rig_, Rig::Create(ModelFromBvh(bvh_)));
+    return absl::OkStatus();
+  }
+
+  absl::Status Track(CaptureTrackers trackers, const CaptureVisitor& visit) const {
+    const CapturedFigure figure(bvh_, *rig_);
+    Survey survey;
+    const std::size_t step = 1 + (bvh_.frame_count / kSurveyedFrames);
+    for (std::size_t i = 0; i < bvh_.frame_count; i += step) {
+      ASSIGN_OR_RETURN(survey.emplace_back(), Posed(figure, i));
+    }
+    const Transform world_from_capture = WorldFromCapture(survey, figure);
+    for (std::size_t i = 0; i < bvh_.frame_count; ++i) {
+      ASSIGN_OR_RETURN(const PerBone<Transform> bones, Posed(figure, i));
+      TrackingFrame frame = TrackFigure(bones, figure.humanoid(), world_from_capture, trackers);
+      frame.time_ns = std::llround(static_cast<double>(i) * bvh_.frame_seconds * 1e9);
+      RETURN_IF_FAILED(visit(frame, bvh_.frame_count));
+    }
+    return absl::OkStatus();
+  }
+
+  const std::vector<std::string>& warnings() const { return bvh_.warnings; }
+
+ private:
+  absl::StatusOr<PerBone<Transform>> Posed(const CapturedFigure& figure, std::size_t frame) const {
+    std::vector<float> row(bvh_.column_count);
+    const std::size_t bytes = row.size() * sizeof(float);
+    RETURN_IF_FAILED(rows_.ReadAt(frame * bytes, {reinterpret_cast<char*>(row.data()), bytes}));
+    return figure.Posed(row);
+  }
+
+  Bvh bvh_;
+  SpillBuffer rows_;
+  std::shared_ptr<const Rig> rig_;
+};
+
 }  // namespace
 }  // namespace import
 
-absl::StatusOr<std::vector<TrackingFrame>> TrackingFromBvh(std::string_view bytes,
-                                                           CaptureTrackers trackers) {
-  ASSIGN_OR_RETURN(const import::Bvh bvh, import::ParseBvh(bytes, {}));
-  RETURN_IF_FAILED(import::CheckMotion(bvh));
-  ASSIGN_OR_RETURN(const auto rig, Rig::Create(import::ModelFromBvh(bvh)));
-
-  const import::CapturedFigure figure(bvh, *rig);
-  const Transform world_from_capture = import::WorldFromCapture(bvh, figure);
-  std::vector<TrackingFrame> frames;
-  frames.reserve(bvh.frame_count);
-  for (std::size_t i = 0; i < bvh.frame_count; ++i) {
-    frames.push_back(
-        import::TrackFigure(figure.Posed(i), figure.humanoid(), world_from_capture, trackers));
-    frames.back().time_ns = std::llround(static_cast<double>(i) * bvh.frame_seconds * 1e9);
+absl::StatusOr<MotionText> OpenMotionText(std::unique_ptr<ByteSource> bytes,
+                                          const std::string& path) {
+  auto lines = import::UnpackLines(std::move(bytes), path, import::kMostUnpackedBytes);
+  RETURN_IF_FAILED(lines);
+  for (std::string line;;) {
+    ASSIGN_OR_RETURN(const bool more, (*lines)->Next(line));
+    if (more && import::IsBlankOrComment(line)) continue;
+    // The suffix only chooses the error for a file that is neither.
+    const bool is_capture =
+        more &&
+        (import::OpensBvh(line) || (path.ends_with(".bvh") && line.find('{') == std::string::npos));
+    if (more) (*lines)->PutBack(std::move(line));
+    return MotionText{*std::move(lines), is_capture};
   }
-  return frames;
 }
 
-absl::StatusOr<std::vector<TrackingFrame>> TrackingFromBvhFile(const std::filesystem::path& path,
-                                                               CaptureTrackers trackers) {
-  const absl::StatusOr<std::string> bytes = ReadWholeFile(path);
-  if (!bytes.ok()) return import::NamingPath(path, bytes.status());
-  auto frames = TrackingFromBvh(*bytes, trackers);
-  if (!frames.ok()) return import::NamingPath(path, frames.status());
-  return frames;
+absl::Status TrackCapture(LineReader& lines, CaptureTrackers trackers, const CaptureVisitor& visit,
+                          const std::function<void(const std::string&)>& warn) {
+  import::Capture capture;
+  if (const absl::Status read = capture.Read(lines); !read.ok()) {
+    return import::NamingPath(lines.path(), read);
+  }
+  for (const std::string& warning : capture.warnings()) warn(lines.path() + ": " + warning);
+  return capture.Track(trackers, visit);
 }
 
 }  // namespace sinew

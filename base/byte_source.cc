@@ -1,0 +1,89 @@
+#include "base/byte_source.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+
+#include "base/files_read.h"
+#include "base/status_macros.h"
+
+namespace sinew {
+namespace {
+
+class FileSource : public ByteSource {
+ public:
+  FileSource(std::string path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {
+    struct stat facts = {};
+    if (fstat(descriptor_, &facts) == 0 && S_ISREG(facts.st_mode)) size_ = facts.st_size;
+  }
+  ~FileSource() override { close(descriptor_); }
+  FileSource(const FileSource&) = delete;
+  FileSource& operator=(const FileSource&) = delete;
+
+  double progress() const override {
+    return size_ == 0 ? 0 : std::min(1.0, static_cast<double>(read_) / static_cast<double>(size_));
+  }
+
+ private:
+  absl::StatusOr<std::size_t> Fill(std::span<char> space) override {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor_, space.data(), space.size()));
+    if (count < 0) return absl::ErrnoToStatus(errno, "cannot read " + path_);
+    read_ += count;
+    return count;
+  }
+
+  std::string path_;
+  int descriptor_;
+  std::size_t size_ = 0;
+  std::size_t read_ = 0;
+};
+
+class MemorySource : public ByteSource {
+ public:
+  explicit MemorySource(std::string_view bytes) : rest_(bytes) {}
+
+ private:
+  absl::StatusOr<std::size_t> Fill(std::span<char> space) override {
+    const std::size_t count = rest_.copy(space.data(), space.size());
+    rest_.remove_prefix(count);
+    return count;
+  }
+
+  std::string_view rest_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<ByteSource>> ByteSource::Open(const std::string& path) {
+  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return absl::ErrnoToStatus(errno, "cannot read " + path);
+  NoteFileRead(path == "-" ? "/dev/stdin" : path);
+  return std::make_unique<FileSource>(path, descriptor);
+}
+
+std::unique_ptr<ByteSource> ByteSource::Of(std::string_view bytes) {
+  return std::make_unique<MemorySource>(bytes);
+}
+
+absl::StatusOr<std::string_view> ByteSource::Peek(std::size_t count) {
+  while (peeked_.size() < count) {
+    std::string more(count - peeked_.size(), '\0');
+    ASSIGN_OR_RETURN(const std::size_t filled, Fill(more));
+    if (filled == 0) break;
+    peeked_.append(more, 0, filled);
+  }
+  return std::string_view(peeked_).substr(0, count);
+}
+
+absl::StatusOr<std::size_t> ByteSource::Read(std::span<char> space) {
+  if (peeked_.empty()) return Fill(space);
+  const std::size_t count = peeked_.copy(space.data(), space.size());
+  peeked_.erase(0, count);
+  return count;
+}
+
+}  // namespace sinew
