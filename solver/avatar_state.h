@@ -11,12 +11,14 @@
 #include "solver/stages/body/stance.h"
 #include "solver/stages/fingers/fingers.h"
 #include "solver/stages/input/body_space.h"
+#include "solver/stages/input/device_trust.h"
 #include "solver/stages/input/smoothing.h"
 
 namespace sinew {
 
 // What the body stages remember from frame to frame.
 struct BodyMemory {
+  DeviceTrust trust;
   std::optional<Smoother> smoother;
   Stance stance;
   RoomFinder room;

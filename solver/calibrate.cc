@@ -4,8 +4,8 @@
 
 #include "solver/math/rotation.h"
 #include "solver/rig/measured_rig.h"
+#include "solver/stages/input/average_adult.h"
 #include "solver/stages/input/sources.h"
-#include "solver/stages/input/user_size.h"
 
 namespace sinew {
 namespace {

@@ -94,6 +94,8 @@ void Solver::Impl::FollowDevices(const TrackingFrame& frame, const GameView& gam
                     HoldsOnControllers(equipped, state.space.ScaleFor(config, proportions)));
   const bool recentred = sources.head && frame.recentre_count != state.recentre_count;
   if (sources.head) state.recentre_count = frame.recentre_count;
+  ApplyCalibratedMounts(config.calibration, sources);
+  state.memory.trust.Screen({state.space.wearer().eye_height(), seconds, recentred}, sources);
   std::optional<Smoother>& smoother = state.memory.smoother;
   if (recentred || !config.settings.smoothing) smoother.reset();
   if (config.settings.smoothing) {

@@ -8,6 +8,8 @@ constexpr float kHoldSeconds = 0.3F;       // Most losses are shorter, and go un
 constexpr float kFadeOutSeconds = 0.8F;    // A limb sinks to rest, and does not drop.
 constexpr float kFadeInSeconds = 0.35F;    // Quicker, as the wearer is waiting for it.
 constexpr float kHandOverSeconds = 0.25F;  // Hides the offset between two sources.
+constexpr float kReturnSpeed = 1.2F;       // Metres a second, back from where a device lied.
+constexpr float kLongestReturn = 0.8F;     // Seconds.
 constexpr float kFastestCoast = 3;         // Metres a second; a last, wild sample flings nothing.
 constexpr float kVelocitySeconds = 0.02F;  // Averages the velocity over about two frames.
 constexpr float kLeastSeconds = 1e-4F;     // A shorter step gives no velocity.
@@ -35,8 +37,11 @@ void Target::Update(const std::optional<Transform>& measured, std::uint8_t sourc
     offset_ = {expected - measured->position,
                pose_.orientation * glm::conjugate(measured->orientation)};
     offset_share_ = present() ? 1 : 0;
+    const float way_back = halted_ ? Length(offset_.position) / kReturnSpeed : 0;
+    hand_over_seconds_ = Clamp(way_back, kHandOverSeconds, kLongestReturn);
+    halted_ = false;
   }
-  offset_share_ = std::max(0.0F, offset_share_ - seconds / kHandOverSeconds);
+  offset_share_ = std::max(0.0F, offset_share_ - seconds / hand_over_seconds_);
 
   const Vec3 before = pose_.position;
   pose_ = *measured;
@@ -53,6 +58,11 @@ void Target::Update(const std::optional<Transform>& measured, std::uint8_t sourc
   lost_seconds_ = 0;
   source_ = source;
   tracked_ = true;
+}
+
+void Target::Halt() {
+  velocity_ = Vec3(0);
+  halted_ = true;
 }
 
 void Target::Coast(const Vec3& drift, float seconds) {

@@ -18,6 +18,8 @@ class Target {
               float seconds);
   // For the first frame, which has nothing to be eased from.
   void Start(const std::optional<Transform>& measured, std::uint8_t source);
+  // For a device that is doubted: its last motion is not carried on, and its way back may be long.
+  void Halt();
   void Apply(const Carry& carry);
 
   // The joint's position, and its turn from the T-pose. It means nothing at weight 0.
@@ -32,10 +34,12 @@ class Target {
   Vec3 velocity_{0};
   Transform offset_;  // From the device's pose to ours when it took over.
   float offset_share_ = 0;
+  float hand_over_seconds_ = 1;
   float presence_ = 0;
   float lost_seconds_ = 0;
   std::uint8_t source_ = 0;
   bool tracked_ = false;
+  bool halted_ = false;
 };
 
 }  // namespace sinew

@@ -54,8 +54,9 @@ TEST(Calibrate, TheAvatarThenStandsStraightAndFollowsItsTrackers) {
   EXPECT_LT(AngleBetween(wearer.Turn(Bone::kUpperChest), kNoRotation), Degrees(15));
   EXPECT_LT(wearer.Where(Bone::kToeR).y, 0.04F);
   const Vec3 foot = wearer.Where(Bone::kFootR);
-  wearer.frame.tracker(Tracker::kHips).value().pose.position += Vec3(0, 0.3F, -0.1F);
-  wearer.Step();
+  wearer.Play(0.2F, [&](float) {
+    wearer.frame.tracker(Tracker::kHips).value().pose.position += Vec3(0, 0.3F, -0.1F) / 18.0F;
+  });
   EXPECT_LT(Length(wearer.Where(Bone::kFootR) - foot - Vec3(0, 0.3F, -0.1F)), 0.015F);
 }
 

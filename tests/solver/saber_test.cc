@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "sinew/import.h"
+#include "solver/stages/input/device_trust.h"
 #include "tests/solver/support/wearer.h"
 #include "tests/support/paths.h"
 #include "tests/support/process.h"
@@ -92,6 +93,19 @@ TEST(SaberGames, PopAtMostTwiceAMinuteOnThreeUnlikeRigs) {
       const int pops = CountPops(frames, RigOf(ImportModelFile(SharedPath("rigs") / rig).value()));
       std::cout << game << " on " << rig << ": " << pops / minutes << " pops a minute\n";
       EXPECT_LE(pops / minutes, 2) << game << " on " << rig;
+    }
+  }
+}
+
+TEST(SaberGames, NoHandIsEverDoubted) {
+  SKIP_WITHOUT_SHARED();
+  for (const char* game : {"beat_saber_1", "beat_saber_2"}) {
+    DeviceTrust trust;
+    for (const TrackingFrame& frame : ReadGame(game)) {
+      Sources sources = ChooseSources(frame, {});
+      trust.Screen({kEyeHeight, 1.0F / 90, false}, sources);
+      ASSERT_FALSE(sources.hands_doubted[kLeft] || sources.hands_doubted[kRight])
+          << game << " at " << frame.time_ns;
     }
   }
 }

@@ -30,31 +30,11 @@ bool IsTeleport(const Transform& before, const Transform& after) {
          std::abs(glm::dot(after.orientation, before.orientation)) < kSnapTurnHalfCosine;
 }
 
-// The joint's pose in the tracking space, from the tracker that calibration found there.
-std::optional<Transform> WornAt(int role, const Sources& sources, const Calibration& calibration) {
-  if (const auto& mount = calibration.trackers[role]) {
-    const auto& device = sources.trackers[static_cast<int>(mount->reported_as)];
-    return device ? std::optional(*device * mount->tracker_from_joint) : std::nullopt;
-  }
-  if (!sources.trackers[role]) return std::nullopt;
-  for (const auto& mount : calibration.trackers) {
-    if (mount && static_cast<int>(mount->reported_as) == role) return std::nullopt;
-  }
-  return sources.trackers[role];
-}
-
-// Calibration has its own fit, and an avatar of a fixed size follows its trackers as they are.
-bool FitsTrackers(const AvatarConfig& config) {
-  return !config.settings.scale && !config.settings.seated &&
-         std::ranges::none_of(config.calibration.trackers,
-                              [](const auto& mount) { return mount.has_value(); });
-}
-
 }  // namespace
 
 float BodySpace::ScaleFor(const AvatarConfig& config, const Proportions& proportions) const {
   if (config.settings.scale) return *config.settings.scale;
-  return config.calibration.eye_height.value_or(standing_.eye_height()) / proportions.eye_height;
+  return config.calibration.eye_height.value_or(wearer_.eye_height()) / proportions.eye_height;
 }
 
 void BodySpace::Restart() {
@@ -62,11 +42,7 @@ void BodySpace::Restart() {
   head_seen_ = false;
 }
 
-void BodySpace::TakeWearerFrom(const BodySpace& other) {
-  standing_ = other.standing_;
-  seated_ = other.seated_;
-  build_ = other.build_;
-}
+void BodySpace::TakeWearerFrom(const BodySpace& other) { wearer_ = other.wearer_; }
 
 BodySpace::Change BodySpace::Update(const Frame& frame, const AvatarConfig& config,
                                     const Proportions& proportions) {
@@ -98,20 +74,23 @@ BodySpace::Change BodySpace::Update(const Frame& frame, const AvatarConfig& conf
 void BodySpace::FitToWearer(const Frame& frame, const AvatarConfig& config,
                             const Proportions& proportions) {
   const AvatarSettings& settings = config.settings;
-  floor_ = config.calibration.floor_height;
-  MeasureWearer(frame.sources, config);
+  wearer_.Observe(frame.sources, config, targets_.seconds);
+  const bool has_ground = frame.game.ground[kLeft] || frame.game.ground[kRight];
+  const float floor_error = has_ground ? 0 : wearer_.floor_error();
+  floor_ = config.calibration.floor_height + floor_error;
   scale_ = ScaleFor(config, proportions);
   targets_.fit = FitTrackers(proportions);
-  const float lift = settings.seated ? proportions.eye_height * scale_ - seated_.eye_height() : 0;
+  const float lift =
+      settings.seated ? proportions.eye_height * scale_ - wearer_.seated_eye_height() : 0;
   const float most =
       started_ ? kFastestSeatedLift * targets_.seconds : std::abs(lift - seated_lift_);
   seated_lift_ += Clamp(lift - seated_lift_, -most, most);
-  // The calibrated floor goes to the origin's level.
-  world_from_body_ = frame.game.origin;
+  // The calibrated floor goes to the origin's level. An estimated one moves no device in the world.
+  world_from_body_ = {frame.game.origin * (kUp * floor_error), frame.game.origin.orientation};
 
   targets_.reach_scale = 1;
   if (settings.arm_length_policy == ArmLengthPolicy::kMatchReach) {
-    const float eyes = config.calibration.eye_height.value_or(standing_.eye_height());
+    const float eyes = config.calibration.eye_height.value_or(wearer_.eye_height());
     const float wearer_arm =
         kArmPerSpan * config.calibration.wrist_span.value_or(kSpanPerEyeHeight * eyes);
     targets_.reach_scale = Clamp(proportions.arms[kLeft].length() * scale_ / wearer_arm,
@@ -119,37 +98,17 @@ void BodySpace::FitToWearer(const Frame& frame, const AvatarConfig& config,
   }
 }
 
-void BodySpace::MeasureWearer(const Sources& sources, const AvatarConfig& config) {
-  if (!sources.head) return;
-  const auto over_floor = [&](const Transform& pose) {
-    return Transform{pose.position - kUp * floor_, pose.orientation};
-  };
-  const auto worn = [&](Tracker role) {
-    const std::optional<Transform>& pose = sources.trackers[static_cast<int>(role)];
-    return pose ? std::optional(over_floor(*pose)) : std::nullopt;
-  };
-  const Transform head = over_floor(*sources.head);
-  if (FitsTrackers(config)) {
-    build_.Observe(head, worn(Tracker::kHips),
-                   {worn(Tracker::kLeftFoot), worn(Tracker::kRightFoot)}, targets_.seconds);
-  } else {
-    build_ = {};
-  }
-  // A height that trackers showed would outlast them, and their wearer too.
-  const float unbent = worn(Tracker::kHips) ? build_.eye_height() : 0;
-  (config.settings.seated ? seated_ : standing_).Observe(head, unbent, targets_.seconds);
-}
-
 TrackerFit BodySpace::FitTrackers(const Proportions& proportions) const {
+  const WearerBuild& build = wearer_.build();
   TrackerFit fit;
-  if (build_.trunk_extension() > 0) {
-    fit.trunk_length = build_.trunk_extension() * proportions.trunk_length;
+  if (build.trunk_extension() > 0) {
+    fit.trunk_length = build.trunk_extension() * proportions.trunk_length;
     // A person's pelvis is over their thighs, but many rigs have its bone back in the spine.
     fit.hips_offset.z = -proportions.offset[Bone::kUpperLegL].z;
   }
-  if (build_.ankle_height() > 0) {
+  if (build.ankle_height() > 0) {
     for (const Side side : kSides) {
-      const float lift = proportions.ankles[side].y - build_.ankle_height() / scale_;
+      const float lift = proportions.ankles[side].y - build.ankle_height() / scale_;
       fit.ankle_lifts[side] =
           lift * Ramp(std::abs(lift) * scale_, kSameAnkleHeight, kOtherAnkleHeight);
     }
@@ -221,6 +180,7 @@ void BodySpace::FollowHands(const Frame& frame, const Vec3& drift) {
     } else if (const auto& wrist = frame.sources.wrists[side]) {
       hand = ToBody(*wrist);
     }
+    if (!hand && frame.sources.hands_doubted[side]) targets_.hands[side].Halt();
     if (hand) hand->orientation = hand->orientation * WristFromHand(side);
     const int fit = source == HandSource::kPin ? 0 : frame.sources.hand_fits[side];
     Feed(targets_.hands[side], hand, static_cast<int>(source) + 16 * fit, drift);
@@ -232,8 +192,9 @@ void BodySpace::FollowTrackers(const Frame& frame, const AvatarConfig& config, c
   for (int i = 0; i < kTrackerCount; ++i) {
     const auto role = static_cast<Tracker>(i);
     const bool above_waist = role == Tracker::kChest || role >= Tracker::kLeftElbow;
-    std::optional<Transform> joint = WornAt(i, frame.sources, config.calibration);
-    if (joint) joint = ToBody(*joint);
+    std::optional<Transform> joint = frame.sources.trackers[i];
+    if (joint) joint = ToBody(wearer_.JointAt(role, *joint));
+    if (frame.sources.trackers_doubted[i]) targets_.trackers[i].Halt();
     if (config.settings.seated && !above_waist) joint.reset();
     Feed(targets_.trackers[i], joint, 0, above_waist ? drift : Level(drift));
   }

@@ -8,8 +8,7 @@
 #include "solver/rig/humanoid/proportions.h"
 #include "solver/stages/input/game_state.h"
 #include "solver/stages/input/sources.h"
-#include "solver/stages/input/user_size.h"
-#include "solver/stages/input/wearer_build.h"
+#include "solver/stages/input/wearer_estimate.h"
 
 namespace sinew {
 
@@ -29,13 +28,14 @@ class BodySpace {
 
   Change Update(const Frame& frame, const AvatarConfig& config, const Proportions& proportions);
 
-  // Keeps the wearer's size, which outlasts a stream, and forgets the rest.
+  // Keeps what is known of the wearer, which outlasts a stream, and forgets the rest.
   void Restart();
   void TakeWearerFrom(const BodySpace& other);
 
   // The avatar's size in the world over the rig's own.
   float ScaleFor(const AvatarConfig& config, const Proportions& proportions) const;
 
+  const WearerEstimate& wearer() const { return wearer_; }
   const Targets& targets() const { return targets_; }
   float scale() const { return scale_; }
   const Transform& world_from_body() const { return world_from_body_; }
@@ -43,7 +43,6 @@ class BodySpace {
 
  private:
   void FitToWearer(const Frame& frame, const AvatarConfig& config, const Proportions& proportions);
-  void MeasureWearer(const Sources& sources, const AvatarConfig& config);
   TrackerFit FitTrackers(const Proportions& proportions) const;
   Transform ToBody(const Transform& tracked) const;
   std::optional<Transform> Jump(const Frame& frame, const Proportions& proportions) const;
@@ -57,9 +56,7 @@ class BodySpace {
 
   Targets targets_;
   Target head_;
-  EyeHeightEstimator standing_;
-  EyeHeightEstimator seated_;
-  WearerBuild build_;
+  WearerEstimate wearer_;
   Transform world_from_body_;
   float scale_ = 1;
   float floor_ = 0;        // The floor's y in the tracking space.

@@ -22,6 +22,8 @@ std::optional<Transform> IfValid(const std::optional<TrackedPose>& device) {
   return device ? Sanitise(device->pose) : std::nullopt;
 }
 
+bool IsInferred(const std::optional<TrackedPose>& device) { return device && device->inferred; }
+
 // A guessed hand joint is worse than a controller, and than easing to rest.
 std::optional<Transform> IfTracked(const std::optional<TrackedPose>& device,
                                    const std::optional<HandJoints>& joints, int joint) {
@@ -81,8 +83,14 @@ Sources ChooseSources(const TrackingFrame& frame, const std::array<HandSettings,
     }
     if (source == HandSource::kNone)
       source = ChooseWrist(hand, settings[side], side, sources.wrists[side]);
+    sources.hands_inferred[side] = (source == HandSource::kGrip && IsInferred(hand.grip)) ||
+                                   (source == HandSource::kAim && IsInferred(hand.aim));
   }
-  for (int i = 0; i < kTrackerCount; ++i) sources.trackers[i] = IfValid(frame.trackers[i]);
+  sources.head_inferred = IsInferred(frame.head);
+  // An inferred pose may be the last one known, and the solver's own guess is better than that.
+  for (int i = 0; i < kTrackerCount; ++i) {
+    if (!IsInferred(frame.trackers[i])) sources.trackers[i] = IfValid(frame.trackers[i]);
+  }
   return sources;
 }
 

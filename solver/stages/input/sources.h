@@ -22,12 +22,26 @@ using ControllerHolds = std::array<std::optional<ControllerHold>, 2>;
 
 // In the tracking space, finite, with unit orientations.
 struct Sources {
+  const std::optional<Transform>& tracker(Tracker role) const {
+    return trackers[static_cast<int>(role)];
+  }
+  // `left` is the left one of a pair of trackers.
+  const std::optional<Transform>& tracker(Tracker left, Side side) const {
+    return trackers[static_cast<int>(left) + side];
+  }
+
   std::optional<Transform> head;
   std::array<std::optional<Transform>, 2> wrists;  // With OpenXR's wrist axes.
   std::array<HandSource, 2> hand_sources{};
   // Changes with the way that a wrist is derived from its source, as when an item is taken.
   std::array<std::uint8_t, 2> hand_fits{};
   std::array<std::optional<Transform>, kTrackerCount> trackers;  // By the field reported in.
+  // The runtime only guessed these poses.
+  bool head_inferred = false;
+  std::array<bool, 2> hands_inferred{};
+  // These were reported, and taken out by DeviceTrust.
+  std::array<bool, 2> hands_doubted{};
+  std::array<bool, kTrackerCount> trackers_doubted{};
 };
 
 Sources ChooseSources(const TrackingFrame& frame, const std::array<HandSettings, 2>& settings,

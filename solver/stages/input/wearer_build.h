@@ -14,9 +14,15 @@ namespace sinew {
 // metres, and 0 until it has been seen.
 class WearerBuild {
  public:
-  // Poses are over a floor at y = 0.
-  void Observe(const Transform& head, const std::optional<Transform>& hips,
-               const std::array<std::optional<Transform>, 2>& feet, float seconds);
+  // Over a floor at y = 0.
+  struct Joints {
+    Vec3 neck;
+    std::optional<Transform> hips;
+    std::array<std::optional<Transform>, 2> feet;
+    std::optional<float> stoop;  // For a head near its usual height: how far under that it is.
+  };
+
+  void Observe(const Joints& joints, float seconds);
 
   // How far the hips last were from the neck, over the furthest that they go.
   float trunk_extension() const { return trunk_extension_; }
@@ -29,6 +35,7 @@ class WearerBuild {
   float trunk_extension_ = 0;
   float leg_ = 0;
   float ankle_ = 0;
+  float seconds_without_hips_ = 0;
 };
 
 }  // namespace sinew

@@ -140,11 +140,15 @@ TEST_P(Arms, AHandFarOutOfReachDoesNotDragTheBody) {
   MoveRightHand({0.3F, 1.3F, -0.35F});
   const Vec3 hips = wearer_.Where(Bone::kHips);
   const Vec3 foot = wearer_.Where(Bone::kToeL);
-  MoveRightHand({3, 1.3F, -4});
-  wearer_.Play(2);
-  EXPECT_LT(Length(wearer_.Where(Bone::kHips) - hips), 0.08F);
-  EXPECT_LT(Length(wearer_.Where(Bone::kToeL) - foot), 0.2F);
-  EXPECT_GT(wearer_.pose.hands[kRight].miss, 4);
+  for (const auto& [place, believed] :
+       {std::pair(Vec3(0.7F, 1.3F, -0.9F), true), {{3, 1.3F, -4}, false}}) {
+    MoveRightHand(place);
+    wearer_.Play(2);
+    EXPECT_LT(Length(wearer_.Where(Bone::kHips) - hips), 0.08F);
+    EXPECT_LT(Length(wearer_.Where(Bone::kToeL) - foot), 0.2F);
+    EXPECT_EQ(wearer_.pose.hands[kRight].miss > 0.4F, believed);
+    EXPECT_EQ(wearer_.pose.hands[kRight].source == HandSource::kWrist, believed);
+  }
 }
 
 TEST_P(Arms, ShortArmsAreStraightAtFullReachAndReportTheGap) {

@@ -61,5 +61,22 @@ TEST(WearerBuild, AGlitchOfATrackerDoesNotResizeTheAvatar) {
   EXPECT_NEAR(wearer.pose.body_scale, 1, 0.01F);
 }
 
+TEST(WearerBuild, ATrackerThatSlipsForAFewSecondsLeavesNoMark) {
+  for (const Tracker role : {Tracker::kHips, Tracker::kLeftFoot}) {
+    Wearer wearer(ConfigWithPrior(false));
+    Stand(wearer, 0);
+    wearer.Play(2);
+    const float flexion = KneeFlexion(wearer);
+    wearer.Play(3, [&](float t) {
+      Stand(wearer, 0);
+      wearer.frame.tracker(role)->pose.position.y -= 0.12F * Ramp(t, 0, 0.3F);
+    });
+    Stand(wearer, 0);
+    wearer.Play(4);
+    EXPECT_NEAR(wearer.pose.body_scale, 1, 0.002F);
+    EXPECT_NEAR(KneeFlexion(wearer), flexion, Degrees(5));
+  }
+}
+
 }  // namespace
 }  // namespace sinew::test
