@@ -11,6 +11,7 @@
 #include "formats/import/pack_gltf.h"
 #include "sinew/convert_geometry.h"
 #include "sinew/import.h"
+#include "sinew/joint_nodes.h"
 
 namespace sinew {
 namespace {
@@ -49,24 +50,12 @@ Stage StageFromLayout(const v1::Layout& layout) {
   return stage;
 }
 
-// Names repeat, so the rest position decides between nodes of the same name.
-int NodeOfJoint(const Model& model, const v1::Joint& joint) {
-  int best = -1;
-  const auto gap = [&](int node) {
-    return glm::distance(model.nodes[node].translation, FromProto(joint.rest().position()));
-  };
-  for (int node = 0; node < std::ssize(model.nodes); ++node) {
-    if (model.nodes[node].name == joint.name() && (best < 0 || gap(node) < gap(best))) best = node;
-  }
-  return best;
-}
-
 absl::StatusOr<Stage> StageFromOtherFormat(const v1::Layout& layout, const Model& model) {
   Stage stage{.glb = GlbFromModel(model)};
   stage.roots = stage.glb.document()["scenes"][0]["nodes"].get<std::set<int>>();
-  for (const v1::Joint& joint : layout.joints()) {
-    stage.nodes.push_back(NodeOfJoint(model, joint));
-    if (stage.nodes.back() < 0) return LacksJoint(joint);
+  stage.nodes = NodesOfJoints(model.nodes, layout);
+  for (int i = 0; i < layout.joints_size(); ++i) {
+    if (stage.nodes[i] < 0) return LacksJoint(layout.joints(i));
   }
   return stage;
 }

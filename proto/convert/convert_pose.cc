@@ -7,6 +7,7 @@
 #include "sinew/compact_pose.h"
 #include "sinew/convert_equipment.h"
 #include "sinew/convert_geometry.h"
+#include "sinew/joint_nodes.h"
 #include "solver/math/node_matrices.h"
 
 namespace sinew {
@@ -34,13 +35,19 @@ void WriteAncestry(std::span<const Node> nodes, const std::vector<int>& listed, 
 
 void WriteRigJoints(const Rig& rig, const v1::PoseFormat& format, v1::Layout& layout) {
   std::vector<int> listed(rig.nodes().size(), -1);
+  const std::vector<std::optional<Namesake>> namesakes = FindNamesakes(rig.nodes());
   for (const Joint& joint : rig.joints()) {
     if (!IsListed(joint.bone, format)) continue;
     const Node& node = rig.nodes()[joint.node];
     listed[joint.node] = layout.joints_size();
     v1::Joint& message = *layout.add_joints();
     message.set_name(joint.name);
-    if (node.file_index >= 0) message.set_node(node.file_index);
+    if (node.file_index >= 0) {
+      message.set_node(node.file_index);
+    } else if (const std::optional<Namesake>& namesake = namesakes[joint.node]) {
+      message.set_below(std::string(namesake->below));
+      message.set_namesake(namesake->index);
+    }
     message.set_translates(joint.translates);
     if (joint.bone) message.set_bone(std::string(BoneName(*joint.bone)));
     ToProto(Transform{node.translation, node.rotation}, *message.mutable_rest());

@@ -47,11 +47,14 @@ void WeldCorners(Mesh& mesh) {
 
 class AssimpScene {
  public:
-  AssimpScene(const aiScene& scene, const ImportLimits& limits)
-      : scene_(&scene), builder_(limits) {}
-
-  Model Read() && {
+  AssimpScene(const aiScene& scene, const ImportLimits& limits) : scene_(&scene), builder_(limits) {
     AddNodes();
+  }
+
+  ModelBuilder& builder() { return builder_; }
+
+  // Adds skins and meshes to the nodes.
+  Model Read() && {
     std::vector<Skin> skins;
     skins.reserve(instances_.size());
     for (const Instance& instance : instances_) skins.push_back(ReadSkin(instance));
@@ -169,8 +172,10 @@ class AssimpScene {
   std::vector<Instance> instances_;
 };
 
-const aiScene& LoadScene(Assimp::Importer& importer, std::string_view bytes, const char* suffix,
-                         const char* title) {
+// The scene is never freed: assimp frees a bone twice if a skin lists it twice, and this process
+// ends with its one model.
+const aiScene& LoadScene(std::string_view bytes, const char* suffix, const char* title) {
+  Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   // An FBX bone without weights still has its bind pose; a Collada one would get a false one.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, std::string_view(suffix) != "fbx");
@@ -184,23 +189,43 @@ const aiScene& LoadScene(Assimp::Importer& importer, std::string_view bytes, con
     importer.SetPropertyBool(unused, false);
   }
   const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, suffix);
-  if (scene != nullptr && scene->mRootNode != nullptr) return *scene;
+  if (scene != nullptr && scene->mRootNode != nullptr) return *importer.GetOrphanedScene();
   if (absl::StrContains(importer.GetErrorString(), "bad_alloc")) throw std::bad_alloc();
   throw Refusal(absl::StrCat(
       "the ", title, " file is truncated, damaged or too old: ", importer.GetErrorString()));
 }
 
+// assimp knows an FBX bone by its name alone, and drops the weights of the second of a name, such
+// as a finger that is called the same on both hands. So each node's "Model" tag becomes a number,
+// which assimp keeps as a part of the name. The tag's length stays, as a binary file's offsets
+// need.
+constexpr std::string_view kNodeTag = "Model";
+constexpr int kMostNodeNumbers = 100'000;
+
+void NumberFbxNodes(bool is_binary, std::string& bytes) {
+  const std::string_view mark = is_binary ? std::string_view("\0\1Model", 7) : "\"Model::";
+  std::size_t at = bytes.find(mark);
+  for (int number = 0; at != std::string::npos && number < kMostNodeNumbers; ++number) {
+    bytes.replace(at + mark.find(kNodeTag), kNodeTag.size(),
+                  absl::StrCat(absl::Dec(number, absl::kZeroPad5)));
+    at = bytes.find(mark, at);
+  }
+}
+
+void DropNodeNumber(std::string& name) {
+  const std::size_t digits = name.find_first_not_of("0123456789");
+  if (digits == kNodeTag.size() && name.substr(digits, 2) == "::") name.erase(0, digits + 2);
+}
+
 }  // namespace
 
 Model ReadFbx(std::string_view bytes, const ImportLimits& limits) {
-  std::string text;
-  if (!bytes.starts_with("Kaydara")) {
-    text = DecodeText(bytes);
-    bytes = text;
-  }
-  Assimp::Importer importer;
-  const aiScene& scene = LoadScene(importer, bytes, "fbx", "FBX");
+  const bool is_binary = bytes.starts_with("Kaydara");
+  std::string numbered = is_binary ? std::string(bytes) : DecodeText(bytes);
+  NumberFbxNodes(is_binary, numbered);
+  const aiScene& scene = LoadScene(numbered, "fbx", "FBX");
   Model model = AssimpScene(scene, limits).Read();
+  for (Node& node : model.nodes) DropNodeNumber(node.name);
   model.format = "fbx";
   float centimetres = 1;
   if (scene.mMetaData != nullptr) scene.mMetaData->Get("UnitScaleFactor", centimetres);
@@ -210,12 +235,12 @@ Model ReadFbx(std::string_view bytes, const ImportLimits& limits) {
 
 Model ReadCollada(std::string_view bytes, const ImportLimits& limits) {
   const ColladaDocument document(bytes);
-  Assimp::Importer importer;
-  const aiScene& scene = LoadScene(importer, document.Xml(), "dae", "Collada");
-  Model model = AssimpScene(scene, limits).Read();
+  const aiScene& scene = LoadScene(document.Xml(), "dae", "Collada");
+  AssimpScene reader(scene, limits);
+  document.CompleteNodes(reader.builder());
+  Model model = std::move(reader).Read();
   model.format = "collada";
   model.metres_per_unit = scene.mRootNode->mTransformation.a1;
-  document.Complete(model);
   return model;
 }
 

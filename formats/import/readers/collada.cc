@@ -2,8 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <glm/matrix.hpp>
 #include <map>
+#include <set>
 #include <sstream>
 #include <vector>
 
@@ -12,8 +12,8 @@
 namespace sinew::import {
 namespace {
 
-// By the id, sid or name with which a skin may call it; null where that is ambiguous.
-using ColladaJoints = std::map<std::string, Node*>;
+// By the id, sid or name with which a skin may call it; -1 where that is ambiguous.
+using ColladaJoints = std::map<std::string, int>;
 
 // The text of the array behind one of a skin's inputs.
 std::istringstream SkinArray(const pugi::xml_node& skin, const char* semantic) {
@@ -29,28 +29,20 @@ std::istringstream SkinArray(const pugi::xml_node& skin, const char* semantic) {
   return std::istringstream(array.child_value());
 }
 
-void BindUnweightedJoints(const pugi::xml_node& skin, const ColladaJoints& joints) {
-  std::istringstream names = SkinArray(skin, "JOINT");
-  std::istringstream numbers = SkinArray(skin, "INV_BIND_MATRIX");
-  std::vector<std::pair<Node*, glm::mat4>> joint_from_skin;
-  std::optional<glm::mat4> scene_from_skin;
+// Its matrices start from the space into which the bind shape matrix takes the mesh.
+Skin ReadColladaSkin(const pugi::xml_node& element, const ColladaJoints& joints) {
+  std::istringstream names = SkinArray(element, "JOINT");
+  std::istringstream numbers = SkinArray(element, "INV_BIND_MATRIX");
+  Skin skin;
   for (std::string name; names >> name;) {
     glm::mat4 matrix(1);
     for (int i = 0; i < 16; ++i) numbers >> matrix[i % 4][i / 4];
     const auto found = joints.find(name);
-    if (!numbers || found == joints.end() || found->second == nullptr) continue;
-    if (!std::isnormal(glm::determinant(matrix))) continue;
-    if (const auto& bound = found->second->scene_from_bind) {
-      scene_from_skin = *bound * matrix;
-    } else {
-      joint_from_skin.emplace_back(found->second, matrix);
-    }
+    if (!numbers || found == joints.end() || found->second < 0) continue;
+    skin.joints.push_back(found->second);
+    skin.joint_from_mesh.push_back(matrix);
   }
-  if (!scene_from_skin) return;
-  for (const auto& [joint, matrix] : joint_from_skin) {
-    joint->scene_from_bind = *scene_from_skin * glm::inverse(matrix);
-    joint->is_joint = true;
-  }
+  return skin;
 }
 
 }  // namespace
@@ -87,26 +79,34 @@ std::string ColladaDocument::Xml() const {
   return std::move(xml).str();
 }
 
-void ColladaDocument::Complete(Model& model) const {
+void ColladaDocument::CompleteNodes(ModelBuilder& builder) const {
   std::map<std::string, pugi::xml_node> elements;
   for (const pugi::xpath_node& found : document_.select_nodes("//node")) {
     const pugi::xml_node element = found.node();
     elements[element.attribute("id").as_string(element.attribute("sid").value())] = element;
   }
   ColladaJoints joints;
-  for (Node& node : model.nodes) {
+  for (int index = 0; index < std::ssize(builder.model().nodes); ++index) {
+    Node& node = builder.model().nodes[index];
     const pugi::xml_node element = elements[node.name];
     if (const std::string name = element.attribute("name").value(); !name.empty()) node.name = name;
     if (std::string_view(element.attribute("type").value()) == "JOINT") node.is_joint = true;
     if (node.has_mesh) continue;
     for (const char* key : {"id", "sid", "name"}) {
-      Node*& listed = joints.try_emplace(element.attribute(key).value(), &node).first->second;
-      if (listed != &node) listed = nullptr;
+      int& listed = joints.try_emplace(element.attribute(key).value(), index).first->second;
+      if (listed != index) listed = -1;
     }
   }
-  for (const pugi::xpath_node& skin : document_.select_nodes("//controller/skin")) {
-    BindUnweightedJoints(skin.node(), joints);
+  std::set<std::string> used;
+  for (const pugi::xpath_node& found : document_.select_nodes("//instance_controller")) {
+    used.insert(found.node().attribute("url").value());
   }
+  std::vector<Skin> skins;
+  for (const pugi::xpath_node& skin : document_.select_nodes("//controller/skin")) {
+    if (!used.contains(absl::StrCat("#", skin.node().parent().attribute("id").value()))) continue;
+    skins.push_back(ReadColladaSkin(skin.node(), joints));
+  }
+  builder.BindSkins(skins);
 }
 
 }  // namespace sinew::import

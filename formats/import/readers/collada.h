@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "sinew/model.h"
+#include "formats/import/readers/model_builder.h"
 
 namespace sinew::import {
 
@@ -18,8 +18,8 @@ class ColladaDocument {
   std::string Xml() const;
 
   // Adds what assimp drops from a model whose nodes it has named by their ids: the nodes' names,
-  // which of them are joints, and the bind pose of joints without weights.
-  void Complete(Model& model) const;
+  // which of them are joints, and the bind pose of every joint, with or without weights.
+  void CompleteNodes(ModelBuilder& builder) const;
 
  private:
   pugi::xml_document document_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <glm/gtc/matrix_transform.hpp>
 #include <limits>
 #include <span>
@@ -22,6 +23,12 @@ float SignedScale(const glm::mat4& matrix) {
 
 bool IsInvertible(const glm::mat4& matrix) {
   return std::isnormal(glm::determinant(matrix)) && std::isfinite(glm::length(matrix[3]));
+}
+
+bool IsScaledEvenly(const glm::mat4& matrix) {
+  const auto [least, most] =
+      std::minmax({glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2])});
+  return most < 1.02F * least;
 }
 
 // A joint as it was bound, in the mesh's space, and as the file was saved, in the scene.
@@ -124,6 +131,10 @@ glm::mat4 ModelBuilder::SceneFromBoundMesh(const Skin& skin) const {
     by_joints.push_back(saved * joint_from_mesh);
   }
   if (joints.empty()) return glm::identity<glm::mat4>();
+  // A joint that was bound stretched, as Second Life's are, says nothing of the others' space.
+  if (std::ranges::any_of(by_joints, IsScaledEvenly)) {
+    std::erase_if(by_joints, std::not_fn(IsScaledEvenly));
+  }
   const glm::mat4 consensus = BestFit(joints, by_joints);
 
   std::vector<glm::mat4> usual = {glm::mat4(1), skin.scene_from_mesh_node};

@@ -35,6 +35,9 @@ std::string FigureGltf();
 
 struct FbxStyle {
   bool blender = false;  // In metres under an armature that is turned and scaled by 100.
+  // A second armature, "Coat", with the same bones under the same names and a skin of its own.
+  bool coat = false;
+  bool repeats_cluster = false;  // The skin lists the head twice.
 };
 // ASCII FBX in centimetres with pre-rotations, an empty "Grip" 10 cm along the left hand's X, and a
 // rigid "Hat" on the head whose geometry is offset 20 cm along the head's Y.

@@ -57,38 +57,59 @@ std::string FbxCluster(int joint, const glm::mat4& link, const glm::mat4& mesh) 
                       "\n}\nTransformLink: *16 {\na: ", Listed(link, ","), "\n}\n}");
 }
 
-}  // namespace
+// From the number of an armature.
+enum FbxObject : std::uint8_t {
+  kArmature = 1,
+  kGroup,
+  kBody,
+  kShape,
+  kSkin,
+  kGrip,
+  kHat,
+  kHatShape
+};
+constexpr int kFirstJoint = 100;
+constexpr int kFirstCluster = 200;
 
-std::string FigureFbx(const FbxStyle& style) {
-  enum : std::uint8_t { kArmature = 1, kGroup, kBody, kShape, kSkin, kGrip, kHat, kHatShape };
-  constexpr int kFirstJoint = 100;
-  constexpr int kFirstCluster = 200;
+void AddArmature(const FbxStyle& style, const std::string& title, int number, FbxText& fbx) {
   const float unit = style.blender ? 1 : 100;
   const float armature_degrees = style.blender ? -90 : 0;
   const glm::mat4 grow = glm::scale(glm::mat4(1), Vec3(100 / unit));
   const glm::mat4 scene_from_mesh = glm::mat4_cast(AboutX(armature_degrees)) * grow;
   const Quat armature_from_scene = AboutX(-armature_degrees);
-  FbxText fbx;
-  fbx.AddModel(kArmature, 0, "Armature", "Null",
+  fbx.AddModel(number + kArmature, 0, title, "Null",
                {{"Lcl Rotation", {armature_degrees, 0, 0}}, {"Lcl Scaling", Vec3(100 / unit)}});
-  fbx.AddModel(kGroup, kArmature, "Group", "Null", {});
-  fbx.AddModel(kBody, kGroup, "Body", "Mesh", {});
+  fbx.AddModel(number + kGroup, number + kArmature, "Group", "Null", {});
+  fbx.AddModel(number + kBody, number + kGroup, "Body", "Mesh", {});
   const auto corner = [&](int index) { return armature_from_scene * SkinCorner(index) * unit; };
-  fbx.AddTriangle(kShape, kBody, {corner(0), corner(1), corner(2)});
-  fbx.AddObject(kSkin, kShape, "Deformer: $0, \"Deformer::\", \"Skin\" {\n}");
+  fbx.AddTriangle(number + kShape, number + kBody, {corner(0), corner(1), corner(2)});
+  fbx.AddObject(number + kSkin, number + kShape, "Deformer: $0, \"Deformer::\", \"Skin\" {\n}");
+  const auto add_cluster = [&](int id, int joint) {
+    fbx.AddObject(
+        number + id, number + kSkin,
+        FbxCluster(joint, MatrixOf(SceneFromFigureJoint(joint), 100) * grow, scene_from_mesh));
+    fbx.Connect(number + kFirstJoint + joint, number + id);
+  };
   for (int joint = 0; joint < JointCount(); ++joint) {
     const auto& [name, parent, position, degrees] = Figure()[joint];
     const Vec3 at = ParentFromFigureJoint(joint).position * unit;
-    fbx.AddModel(kFirstJoint + joint, parent < 0 ? kArmature : kFirstJoint + parent, name,
-                 "LimbNode",
+    fbx.AddModel(number + kFirstJoint + joint,
+                 number + (parent < 0 ? kArmature : kFirstJoint + parent), name, "LimbNode",
                  {{"Lcl Translation", parent < 0 ? armature_from_scene * at : at},
                   {"PreRotation", parent < 0 ? Vec3(-armature_degrees, 0, 0) : degrees},
                   {"Lcl Rotation", parent < 0 ? degrees : Vec3(0)}});
-    fbx.AddObject(
-        kFirstCluster + joint, kSkin,
-        FbxCluster(joint, MatrixOf(SceneFromFigureJoint(joint), 100) * grow, scene_from_mesh));
-    fbx.Connect(kFirstJoint + joint, kFirstCluster + joint);
+    add_cluster(kFirstCluster + joint, joint);
   }
+  if (style.repeats_cluster) add_cluster(kFirstCluster + JointCount(), FigureIndex("Head"));
+}
+
+}  // namespace
+
+std::string FigureFbx(const FbxStyle& style) {
+  const float unit = style.blender ? 1 : 100;
+  FbxText fbx;
+  AddArmature(style, "Armature", 0, fbx);
+  if (style.coat) AddArmature(style, "Coat", 1000, fbx);
   fbx.AddModel(kGrip, kFirstJoint + FigureIndex("LeftHand"), "Grip", "Null",
                {{"Lcl Translation", {0.1F * unit, 0, 0}}});
   fbx.AddModel(kHat, kFirstJoint + FigureIndex("Head"), "Hat", "Mesh",

@@ -3,9 +3,12 @@
 
 #include <algorithm>
 #include <random>
+#include <regex>
 
 #include "formats/import/readers/readers.h"
+#include "proto/convert/convert_pose.h"
 #include "sinew/import.h"
+#include "sinew/joint_nodes.h"
 #include "sinew/rig.h"
 #include "tests/formats/import/figure.h"
 #include "tests/support/paths.h"
@@ -66,6 +69,34 @@ TEST(ImportFbx, MeshWithTheNameOfABoneDoesNotTakeItsWeights) {
   EXPECT_TRUE(IsWithin(0.1F, on_head.position, SkinCorner(0) * 100.0F));
 }
 
+TEST(ImportFbx, BonesOfOneNameInOneSkinKeepTheirOwnWeights) {
+  Model model = Imported(absl::StrReplaceAll(
+      FigureFbx(), {{"Model::LeftHand", "Model::Tip"}, {"Model::RightFoot", "Model::Tip"}}));
+  for (Node& node : model.nodes) {
+    if (node.name != "Tip") continue;
+    node.name = model.nodes[node.parent].name == "RightLeg" ? "RightFoot" : "LeftHand";
+  }
+  EXPECT_TRUE(IsTheFigure(model));
+}
+
+TEST(ImportFbx, ASkinThatListsABoneTwiceLoads) {
+  EXPECT_TRUE(IsOk(Rig::Create(Imported(FigureFbx({.repeats_cluster = true})))));
+}
+
+TEST(ImportFbx, ALayoutTellsApartTheJointsOfArmaturesThatShareNames) {
+  Model model = Imported(FigureFbx({.coat = true}));
+  for (const char* second : {"Coat", "Armature"}) {
+    std::ranges::find(model.nodes, "Coat", &Node::name)->name = second;
+    const auto rig = Rig::Create(model).value();
+    v1::Layout layout;
+    WriteJoints(*rig, {}, layout);
+    EXPECT_EQ(std::ranges::count(layout.joints(), "LeftHand", &v1::Joint::name), 2);
+    std::vector<int> driven;
+    for (const Joint& joint : rig->joints()) driven.push_back(joint.node);
+    EXPECT_EQ(NodesOfJoints(model.nodes, layout), driven) << second;
+  }
+}
+
 TEST(ImportFbx, SkeletonNeedsNoMesh) {
   const Model model = Imported(
       absl::StrReplaceAll(FigureFbx(), {{"C: \"OO\",4,3\n", ""}, {"C: \"OO\",8,7\n", ""}}));
@@ -79,6 +110,28 @@ TEST(ImportCollada, KeepsItsAxesAndNamesWhateverSpacePrecedesItsNumbers) {
     const Model model = Imported(FigureCollada(padding));
     EXPECT_EQ(model.format, "collada");
     EXPECT_TRUE(IsTheFigure(model, y_up));
+  }
+}
+
+// As Second Life's exporters write it: the joints side by side, each with its offset from a parent
+// that it no longer has.
+TEST(ImportCollada, FlattenedJointsAreMeasuredWhereTheSkinWasBound) {
+  const std::string nested = FigureCollada();
+  const std::string flat =
+      absl::StrReplaceAll(nested, {{"</matrix>", "</matrix></node>"},
+                                   {"</node>\n", ""},
+                                   {"controller></node>", "controller></node>"}});
+  const std::string collapsed = std::regex_replace(nested, std::regex("<matrix>[^<]*"),
+                                                   "<matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1");
+  const auto plain = Rig::Create(Imported(nested)).value();
+  for (const std::string& text : {flat, collapsed}) {
+    const auto rig = Rig::Create(Imported(text));
+    ASSERT_TRUE(IsOk(rig));
+    for (const Bone bone :
+         {Bone::kHead, Bone::kUpperArmL, Bone::kForearmR, Bone::kHandL, Bone::kFootR}) {
+      EXPECT_TRUE(IsWithin(0.002F, (*rig)->t_pose()[bone], plain->t_pose()[bone]))
+          << BoneName(bone);
+    }
   }
 }
 

@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "formats/recording/recording.h"
 #include "sinew/convert_geometry.h"
+#include "sinew/joint_nodes.h"
 #include "sinew/solver.h"
 #include "sinew/v1/pose.pb.h"
 
@@ -36,14 +37,13 @@ absl::StatusOr<std::vector<Node>> PosedNodes(const Model& model, const v1::Layou
   std::vector<Node> nodes = model.nodes;
   const float* rotation = frame.rotations().data();
   const float* translation = frame.translations().data();
-  for (const v1::Joint& joint : layout.joints()) {
-    const auto node = std::ranges::find_if(nodes, [&](const Node& candidate) {
-      return joint.has_node() ? candidate.file_index == joint.node()
-                              : candidate.name == joint.name();
-    });
-    if (node == nodes.end()) {
+  const std::vector<int> joint_nodes = NodesOfJoints(model.nodes, layout);
+  for (int i = 0; i < layout.joints_size(); ++i) {
+    const v1::Joint& joint = layout.joints(i);
+    if (joint_nodes[i] < 0) {
       return absl::NotFoundError(absl::StrCat("the model has no node ", joint.name()));
     }
+    Node* node = &nodes[joint_nodes[i]];
     node->rotation = Quat(rotation[3], rotation[0], rotation[1], rotation[2]);
     rotation += 4;
     if (!joint.translates()) continue;

@@ -31,6 +31,8 @@ export interface Joint {
   rest?: Transform;
   rest_scale?: Vector;
   parent_offset?: number[];
+  below?: string;
+  namesake?: number;
 }
 
 export interface CarriedItem {

@@ -42,6 +42,27 @@ async function loadGltf(bytes: ArrayBuffer): Promise<LoadedModel> {
   };
 }
 
+// Finds a joint's node by its name and, where several nodes bear that, by `below` and `namesake`.
+function nodeFinder(scene: Object3D, nameOf: (node: Object3D) => unknown): LoadedModel['nodeOf'] {
+  const bearers = new Map<unknown, Object3D[]>();
+  scene.traverse((node) => {
+    // three.js repeats a bone under itself for each further skin.
+    if (node.parent && nameOf(node.parent) === nameOf(node)) return;
+    const nodes = bearers.get(nameOf(node)) ?? [];
+    nodes.push(node);
+    bearers.set(nameOf(node), nodes);
+  });
+  const below = ({parent}: Object3D): unknown => {
+    if (!parent || parent === scene) return '';
+    return bearers.get(nameOf(parent))?.length === 1 ? nameOf(parent) : below(parent);
+  };
+  return (joint) => {
+    const nodes = bearers.get(joint.name) ?? [];
+    const meant = nodes.filter((node) => below(node) === (joint.below ?? ''));
+    return meant.at(joint.namesake ?? meant.length) ?? nodes.at(0);
+  };
+}
+
 // In FBX a texture replaces its material's colour, which is often black; three.js multiplies them.
 function whitenTexturedMaterials(node: Object3D): void {
   if (!(node instanceof Mesh)) return;
@@ -54,11 +75,7 @@ function whitenTexturedMaterials(node: Object3D): void {
 function loadFbx(bytes: ArrayBuffer): LoadedModel {
   const scene = new FBXLoader(sealed).parse(bytes, '');
   scene.traverse(whitenTexturedMaterials);
-  const nodes = new Map<unknown, Object3D>();
-  scene.traverse((node) => {
-    if (!nodes.has(node.userData.originalName)) nodes.set(node.userData.originalName, node);
-  });
-  return {scene, nodeOf: (joint) => nodes.get(joint.name), keepsNodes: false};
+  return {scene, nodeOf: nodeFinder(scene, (node) => node.userData.originalName), keepsNodes: false};
 }
 
 function loadCollada(bytes: ArrayBuffer): LoadedModel {
@@ -67,13 +84,13 @@ function loadCollada(bytes: ArrayBuffer): LoadedModel {
   const scene = new ColladaLoader(sealed).parse(text.replace(/\.tga\b/gi, '.gif'), '')?.scene;
   if (!scene) throw new Error('the Collada file could not be read');
   // three.js names a joint by its sid, and poses by its name.
-  const sids = new Map<string | null | undefined, string | null>();
+  const names = new Map<string | null, string | null>();
   for (const node of new DOMParser().parseFromString(text, 'text/xml').querySelectorAll('node')) {
-    sids.set(node.getAttribute('name') ?? node.getAttribute('id'), node.getAttribute('sid'));
+    if (node.getAttribute('type') !== 'JOINT') continue;
+    names.set(node.getAttribute('sid'), node.getAttribute('name') ?? node.getAttribute('id'));
   }
-  const find = (name?: string | null): Object3D | undefined =>
-    name ? scene.getObjectByName(name) : undefined;
-  return {scene, nodeOf: ({name}) => find(sids.get(name)) ?? find(name), keepsNodes: false};
+  const nodeOf = nodeFinder(scene, ({name}) => names.get(name) ?? name);
+  return {scene, nodeOf, keepsNodes: false};
 }
 
 /** `format` is the rig's. */
