@@ -1,5 +1,8 @@
 #include "solver/rig/bind_pose.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "solver/math/node_matrices.h"
 #include "solver/rig/bone_map/directions.h"
 #include "solver/rig/bone_map/skeleton.h"
@@ -31,14 +34,74 @@ std::optional<Quat> RotationIn(const glm::mat4& local, const Vec3& scale) {
   return glm::normalize(glm::quat_cast(axes));
 }
 
-}  // namespace
+// The distance between two joints, as the nodes and as the skin have it.
+struct JointGap {
+  float saved = 0;
+  float bound = 0;
+};
 
-std::optional<std::vector<Node>> NodesAsBound(const Model& model) {
-  // VRM defines the saved pose as the T-pose that its humanoid table describes.
-  if (model.declared_bones[Bone::kHips]) return std::nullopt;
-  const Skeleton saved(model.nodes);
+// From each bound joint to the one above it or, for one at the top, to the last such joint.
+std::vector<JointGap> MeasureJointGaps(const Skeleton& saved) {
+  std::vector<JointGap> gaps;
+  int last_top = kNoNode;
+  for (int node = 0; node < saved.size(); ++node) {
+    if (!saved.nodes()[node].scene_from_bind) continue;
+    int other = saved.Parent(node);
+    while (other != kNoNode && !saved.nodes()[other].scene_from_bind) other = saved.Parent(other);
+    if (other == kNoNode) other = std::exchange(last_top, node);
+    if (other == kNoNode) continue;
+    const auto bound_at = [&](int joint) {
+      return saved.nodes()[joint].scene_from_bind.value_or(glm::mat4(1))[3];
+    };
+    const float bound = glm::distance(bound_at(node), bound_at(other));
+    if (std::isnormal(bound)) gaps.push_back({saved.Distance(node, other), bound});
+  }
+  return gaps;
+}
+
+// Whether the saved nodes are some pose of the bound skeleton, at some size.
+bool NodesHoldAPose(const Skeleton& saved) {
+  constexpr float kMostStretch = 1.5F;         // Of one bone, against the others.
+  constexpr float kMostStretchedShare = 0.1F;  // Of the bones' length: controls move freely.
+  std::vector<JointGap> gaps = MeasureJointGaps(saved);
+  if (gaps.empty()) return true;
+  const auto ratio = [](const JointGap& gap) { return gap.saved / gap.bound; };
+  const auto middle = gaps.begin() + std::ssize(gaps) / 2;
+  std::ranges::nth_element(gaps, middle, {}, ratio);
+  const float size = ratio(*middle);
+  if (!std::isnormal(size)) return false;
+  float all = 0;
+  float stretched = 0;
+  for (const JointGap& gap : gaps) {
+    const auto [shorter, longer] = std::minmax({gap.saved / size, gap.bound});
+    all += longer;
+    stretched += longer > kMostStretch * shorter ? longer : 0;
+  }
+  return stretched <= kMostStretchedShare * all;
+}
+
+// Puts every bound joint where the skin says, whatever size it was bound at.
+std::optional<std::vector<Node>> RebuildFromSkin(std::vector<Node> nodes) {
+  std::vector<glm::mat4> scene_from_node(nodes.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    Node& node = nodes[i];
+    const glm::mat4 parent = node.parent == kNoNode ? glm::mat4(1) : scene_from_node[node.parent];
+    if (node.scene_from_bind) {
+      const glm::mat4 local = glm::inverse(parent) * *node.scene_from_bind;
+      const Vec3 size(glm::length(local[0]), glm::length(local[1]), glm::length(local[2]));
+      node.rotation = RotationIn(local, size * glm::sign(node.scale)).value_or(node.rotation);
+      node.translation = Vec3(local[3]);
+      if (!IsFinite(node.translation)) return std::nullopt;
+    }
+    scene_from_node[i] = parent * LocalMatrix(node);
+  }
+  return nodes;
+}
+
+// Moves the joints that were bound at the size that they were saved with, if most were.
+std::optional<std::vector<Node>> UndoSavedPose(const Skeleton& saved) {
   const float extent = BoundJointsExtent(saved);
-  std::vector<Node> nodes = model.nodes;
+  std::vector<Node> nodes = saved.nodes();
   std::vector<glm::mat4> scene_from_node(nodes.size());
   int bound = 0;
   int misfits = 0;
@@ -64,6 +127,15 @@ std::optional<std::vector<Node>> NodesAsBound(const Model& model) {
   }
   if (!differs || misfits * 5 > bound) return std::nullopt;
   return nodes;
+}
+
+}  // namespace
+
+std::optional<std::vector<Node>> NodesAsBound(const Model& model) {
+  // VRM defines the saved pose as the T-pose that its humanoid table describes.
+  if (model.declared_bones[Bone::kHips]) return std::nullopt;
+  const Skeleton saved(model.nodes);
+  return NodesHoldAPose(saved) ? UndoSavedPose(saved) : RebuildFromSkin(model.nodes);
 }
 
 }  // namespace sinew

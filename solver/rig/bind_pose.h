@@ -9,8 +9,9 @@
 namespace sinew {
 
 // The model's nodes as its skin was bound. None if that is how they were saved, if the file does
-// not say, or if what it says does not fit the skeleton. Scales stay as saved, and so does a
-// transform that differs only by rounding.
+// not say, or if what it says does not fit the skeleton. Nodes that hold no pose of the skeleton
+// at all give way to the skin. Scales stay as saved, and so does a transform that differs only by
+// rounding.
 std::optional<std::vector<Node>> NodesAsBound(const Model& model);
 
 }  // namespace sinew

@@ -95,11 +95,46 @@ std::optional<Bone> FindOwnCarrier(const Figure& figure, const BoneMap& map,
   return Span(places, nearest).Gap(point) < 0.6F * trunk ? std::optional(nearest) : std::nullopt;
 }
 
-// The share of its segment's roll for a twist bone at `along`. A forearm's takes up the hand's
-// roll towards the wrist; the others undo their limb's roll towards the trunk.
-float TwistShare(Bone segment, float along, bool holds_limb) {
-  if (segment == Bone::kForearmL || segment == Bone::kForearmR) return along;
-  return holds_limb ? 0 : -0.7F * (1 - along);
+// A node that lies along a limb's segment, and is named or placed as a twist bone.
+struct TwistPlace {
+  int node = kNoNode;
+  Bone segment = Bone::kForearmL;
+  float along = 0;
+  bool holds_limb = false;  // It is in the chain, not a leaf beside it.
+};
+
+std::vector<TwistPlace> FindTwistPlaces(const Figure& figure, const BoneMap& map,
+                                        const std::vector<std::optional<Bone>>& carriers) {
+  const Skeleton& skeleton = figure.skeleton;
+  const JointPlaces places = FindJointPlaces(figure, map);
+  std::vector<TwistPlace> found;
+  for (int node = 0; node < skeleton.size(); ++node) {
+    const Bone segment = carriers[node].value_or(Bone::kHips);
+    const bool in_segment = (segment >= Bone::kUpperArmL && segment <= Bone::kForearmR) ||
+                            segment == Bone::kUpperLegL || segment == Bone::kUpperLegR;
+    if (!in_segment || map.BoneAt(node) || !figure.IsLiving(node) || figure.IsTip(node)) continue;
+    const Span span(places, segment);
+    const Vec3 at = skeleton.Position(node);
+    const float along = std::clamp(span.Along(at), 0.0F, 1.0F);
+    const bool is_named = IsTwistName(figure.names[node]);
+    const bool is_placed = along > 0.2F && along < 0.9F && !skeleton.nodes()[node].has_mesh &&
+                           (figure.weighted[node] || !figure.has_skin);
+    if (span.Gap(at) > (is_named ? 0.15F : 0.04F) * span.length() || (!is_named && !is_placed))
+      continue;
+    found.push_back({node, segment, along, HoldsMappedBone(skeleton, map, node)});
+  }
+  return found;
+}
+
+// The share of its segment's roll. A forearm's twist bone takes up the hand's roll towards the
+// wrist; the others undo their limb's roll towards the trunk. One in the chain holds the skin down
+// to the elbow or knee, which must keep the whole roll, unless its twin shows it to be as a leaf.
+float TwistShare(const TwistPlace& twist, const PerBone<bool>& has_leaf) {
+  constexpr float kUndoneAtTrunk = 0.7F;
+  if (twist.segment == Bone::kForearmL || twist.segment == Bone::kForearmR) return twist.along;
+  const auto twin = static_cast<Bone>(static_cast<int>(twist.segment) ^ 1);
+  const bool is_as_leaf = !twist.holds_limb || (has_leaf[twin] && !has_leaf[twist.segment]);
+  return is_as_leaf ? -kUndoneAtTrunk * (1 - twist.along) : 0;
 }
 
 }  // namespace
@@ -136,25 +171,14 @@ std::vector<std::optional<Bone>> FindCarriers(const Figure& figure, const BoneMa
 
 std::vector<TwistBone> FindTwistBones(const Figure& figure, const BoneMap& map,
                                       const std::vector<std::optional<Bone>>& carriers) {
-  const Skeleton& skeleton = figure.skeleton;
-  const JointPlaces places = FindJointPlaces(figure, map);
+  const std::vector<TwistPlace> places = FindTwistPlaces(figure, map, carriers);
+  PerBone<bool> has_leaf{};
+  for (const TwistPlace& place : places) has_leaf[place.segment] |= !place.holds_limb;
   std::vector<TwistBone> twists;
-  for (int node = 0; node < skeleton.size(); ++node) {
-    const Bone segment = carriers[node].value_or(Bone::kHips);
-    const bool in_segment = (segment >= Bone::kUpperArmL && segment <= Bone::kForearmR) ||
-                            segment == Bone::kUpperLegL || segment == Bone::kUpperLegR;
-    if (!in_segment || map.BoneAt(node) || !figure.IsLiving(node) || figure.IsTip(node)) continue;
-    const Span span(places, segment);
-    const Vec3 at = skeleton.Position(node);
-    const float along = std::clamp(span.Along(at), 0.0F, 1.0F);
-    const bool is_named = IsTwistName(figure.names[node]);
-    const bool is_placed = along > 0.2F && along < 0.9F && !skeleton.nodes()[node].has_mesh &&
-                           (figure.weighted[node] || !figure.has_skin);
-    if (span.Gap(at) > (is_named ? 0.15F : 0.04F) * span.length() || (!is_named && !is_placed))
-      continue;
-    const float share = TwistShare(segment, along, HoldsMappedBone(skeleton, map, node));
+  for (const TwistPlace& place : places) {
+    const float share = TwistShare(place, has_leaf);
     if (std::abs(share) > 0.02F && twists.size() < kMaxTwistBones)
-      twists.push_back({node, {segment, share}});
+      twists.push_back({place.node, {place.segment, share}});
   }
   return twists;
 }

@@ -36,14 +36,14 @@ JointPlaces FindJointPlaces(const Figure& figure, const BoneMap& map) {
   for (const Bone bone : kBones) {
     const Side side = SideOf(bone).value_or(kLeft);
     if (map.Has(bone)) {
-      places.joint[bone] = figure.skeleton.Position(map[bone]);
+      places.joint[bone] = figure.pivots[map[bone]];
     } else if (bone == OnSide(Bone::kHandL, side) || bone == OnSide(Bone::kFootL, side)) {
       const Bone lower = *ParentBone(bone);
       places.joint[bone] = EstimateLimbEnd(figure, map[*ParentBone(lower)], map[lower]);
     } else if (bone == OnSide(Bone::kShoulderL, side)) {
-      places.joint[bone] = figure.skeleton.Position(map(Bone::kUpperArmL, side));
+      places.joint[bone] = figure.pivots[map(Bone::kUpperArmL, side)];
     } else if (bone == Bone::kNeck) {
-      places.joint[bone] = figure.skeleton.Position(map[Bone::kHead]);
+      places.joint[bone] = figure.pivots[map[Bone::kHead]];
     } else {
       places.joint[bone] = places.joint[*ParentBone(bone)];
     }

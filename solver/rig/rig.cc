@@ -32,7 +32,8 @@ absl::Status CheckMeasured(const MeasuredRig& rig) {
   };
   const auto is_placed = [](const Vec3& position) { return IsFinite(position); };
   if (std::ranges::all_of(rig.drive.translations, is_finite) &&
-      std::ranges::all_of(rig.humanoid.position.values, is_placed) && rig.humanoid.eyes.y > 0) {
+      std::ranges::all_of(rig.humanoid.position.values, is_placed) &&
+      rig.humanoid.eyes.y > rig.humanoid.stance_drop) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(

@@ -2,8 +2,10 @@
 
 #include <absl/strings/str_format.h>
 
+#include <algorithm>
 #include <limits>
 
+#include "solver/rig/bent_stance.h"
 #include "solver/rig/bone_map/directions.h"
 #include "solver/rig/bone_map/facing.h"
 #include "solver/rig/joint_places.h"
@@ -98,7 +100,16 @@ Vec3 FindEyes(const Model& model, const TPoseFit& pose, float size) {
     const Vec3 offset = pose.Place(Bone::kHead, *model.declared_eyes) - head;
     if (-offset.z > 0.02F * size && glm::length(offset) < size) return head + offset;
   }
-  return head + size * Vec3(0, 0.07F, -0.09F);
+  // Rigs put the head's joint anywhere from the jaw to the ears. One that is high over the
+  // shoulders is near the eyes' level, and taking it so brings the shoulders to the wearer's.
+  constexpr float kShoulderHeight = 0.86F;  // A person's, in eye heights.
+  constexpr float kLeastRise = 0.02F;       // Metres from an adult's head joint to the eyes.
+  constexpr float kMostRise = 0.07F;
+  constexpr float kEyesAhead = 0.09F;
+  const float shoulders =
+      (body.position[Bone::kUpperArmL].y + body.position[Bone::kUpperArmR].y) / 2;
+  const float rise = (shoulders / kShoulderHeight - head.y) / size;
+  return head + size * Vec3(0, std::clamp(rise, kLeastRise, kMostRise), -kEyesAhead);
 }
 
 void PlaceAbsentFingers(const JointPlaces& scene, Side side, float size, TPoseFit& pose) {
@@ -190,6 +201,7 @@ TPoseFit FitTPose(const Model& model, const Figure& figure, const BoneMap& map,
     body.position[bone].y += lift;
     pose.from_scene[bone].position.y += lift;
   }
+  body.stance_drop = MeasureStanceDrop(figure.skeleton, map, upright, ankle + lift);
   PlaceAbsentBones(model, scene, pose);
   return pose;
 }

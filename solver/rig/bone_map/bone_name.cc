@@ -11,6 +11,8 @@
 #include <set>
 #include <span>
 
+#include "solver/rig/bone_map/presets.h"
+
 namespace sinew {
 namespace {
 
@@ -112,6 +114,45 @@ void DropCommonWords(std::vector<ParsedName>& names) {
   }
 }
 
+// The stem of a body bone that these words spell; empty if they spell none.
+std::string BodyStemIn(const ParsedName& name) {
+  if (IsBodyStem(name.Stem())) return name.Stem();
+  const std::optional<ParsedName> glued = WithGluedSide(name);
+  return glued && IsBodyStem(glued->Stem()) ? glued->Stem() : "";
+}
+
+// Removes the words with which the names of the body's bones begin, such as "Character1", however
+// many bones of hair and cloth go without them. With `at_end`, those with which they end.
+void DropCharacterName(bool at_end, std::vector<ParsedName>& names) {
+  constexpr std::ptrdiff_t kMostStemWords = 3;
+  constexpr std::size_t kFewestStems = 6;  // "Upper" goes before arm, leg, chest and body.
+  // The name's first or last words, and the others.
+  const auto split = [at_end](const ParsedName& name, std::ptrdiff_t count) {
+    const auto cut = at_end ? name.words.end() - count : name.words.begin() + count;
+    const ParsedName front{{name.words.begin(), cut}, name.side};
+    const ParsedName back{{cut, name.words.end()}, name.side};
+    return at_end ? std::pair(back, front) : std::pair(front, back);
+  };
+  std::map<Words, std::set<std::string>> stems_with;
+  for (const ParsedName& name : names) {
+    const std::ptrdiff_t size = std::ssize(name.words);
+    for (auto count = std::max<std::ptrdiff_t>(size - kMostStemWords, 0); count < size; ++count) {
+      const auto [affix, rest] = split(name, count);
+      const std::string stem = BodyStemIn(rest);
+      if (!stem.empty() && !IsControlName(affix)) stems_with[affix.words].insert(stem);
+    }
+  }
+  // No words at all come first, and so win a tie.
+  const auto best = std::ranges::max_element(stems_with, {},
+                                             [](const auto& entry) { return entry.second.size(); });
+  if (best == stems_with.end() || best->second.size() < kFewestStems) return;
+  for (ParsedName& name : names) {
+    if (name.words.size() <= best->first.size()) continue;
+    const auto [affix, rest] = split(name, std::ssize(best->first));
+    if (affix.words == best->first) name = rest;
+  }
+}
+
 }  // namespace
 
 std::string ParsedName::Stem() const { return absl::StrJoin(words, ""); }
@@ -148,6 +189,7 @@ std::vector<ParsedName> ParseBoneNames(const std::vector<std::string_view>& name
   for (const std::string_view name : names) parsed.push_back(ParseBoneName(name));
   DropSerialNumbers(parsed);
   DropCommonWords(parsed);
+  for (const bool at_end : {false, true}) DropCharacterName(at_end, parsed);
   return parsed;
 }
 

@@ -22,8 +22,8 @@ struct ParsedName {
 
 ParsedName ParseBoneName(std::string_view name);
 
-// As above, and also without words that nearly all of the names carry, such as a character's name
-// or the serial number that some exporters append.
+// As above, and also without words that nearly all of the names carry, or all those of the body,
+// such as a character's name or the serial number that some exporters append.
 std::vector<ParsedName> ParseBoneNames(const std::vector<std::string_view>& names);
 
 // The other reading of a name such as "lhand" or "LEFTHAND", in which nothing sets the side apart.

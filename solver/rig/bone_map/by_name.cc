@@ -61,6 +61,25 @@ void SortByLikelihood(const Figure& figure, std::vector<int>& nodes) {
   });
 }
 
+// Drops the leaves that lie off a parent or a sibling of their name which the skeleton goes on
+// from. They are its collision volumes, and may hold all of its skin.
+void DropVolumes(const Figure& figure, std::vector<int>& nodes) {
+  constexpr std::size_t kMostNamesakes = 16;  // More are no bone and its volume.
+  constexpr float kLeastOffset = 0.003F;      // Of the figure's extent; a bone's double has none.
+  if (nodes.size() > kMostNamesakes) return;
+  const Skeleton& skeleton = figure.skeleton;
+  const std::vector<int> all = nodes;
+  std::erase_if(nodes, [&](int leaf) {
+    const int parent = skeleton.Parent(leaf);
+    return skeleton.Children(leaf).empty() && std::ranges::any_of(all, [&](int bone) {
+             const bool is_inner_sibling = skeleton.Parent(bone) == parent && parent != kNoNode &&
+                                           !skeleton.Children(bone).empty();
+             return (bone == parent || is_inner_sibling) &&
+                    skeleton.Distance(bone, leaf) > kLeastOffset * figure.extent;
+           });
+  });
+}
+
 NodesByName IndexNames(const Figure& figure) {
   // Rigify's controls bear the same names as the bones that deform, which it marks.
   const auto deforms = [](const Node& node) { return node.name.starts_with("DEF-"); };
@@ -78,7 +97,10 @@ NodesByName IndexNames(const Figure& figure) {
     index[{name.Stem(), name.side}].push_back(node);
     if (const auto glued = WithGluedSide(name)) index[{glued->Stem(), glued->side}].push_back(node);
   }
-  for (auto& [name, nodes] : index) SortByLikelihood(figure, nodes);
+  for (auto& [name, nodes] : index) {
+    DropVolumes(figure, nodes);
+    SortByLikelihood(figure, nodes);
+  }
   return index;
 }
 
@@ -127,6 +149,15 @@ bool IsMiddleOfLimb(Bone bone) {
   });
 }
 
+// Whether a bone of the spine is nearer to the hips than the one below it. Second Life folds four
+// spare joints into its spine so.
+bool DoublesBack(const Skeleton& skeleton, const BoneMap& map, Bone bone) {
+  const std::optional<Bone> below = map.MappedParent(bone);
+  return bone < Bone::kNeck && below && map.Has(Bone::kHips) &&
+         skeleton.Distance(map[Bone::kHips], map[bone]) <
+             0.5F * skeleton.Distance(map[Bone::kHips], map[*below]);
+}
+
 // The body counts for more than the fingers, and a limb for more than the trunk. Nodes that lie
 // beside a limb and make no chain, as collision volumes do, count for nothing.
 int PresetScore(const Skeleton& skeleton, const BoneMap& map) {
@@ -134,7 +165,8 @@ int PresetScore(const Skeleton& skeleton, const BoneMap& map) {
   for (const Bone bone : kBones) {
     if (!map.Has(bone)) continue;
     const std::optional<Bone> parent = map.MappedParent(bone);
-    if (parent && skeleton.IsAncestor(map[bone], map[*parent])) {
+    if ((parent && skeleton.IsAncestor(map[bone], map[*parent])) ||
+        DoublesBack(skeleton, map, bone)) {
       score -= 100;
     } else if (bone >= Bone::kEyeL) {
       score += 1;

@@ -9,6 +9,8 @@
 namespace sinew {
 namespace {
 
+constexpr float kThickestNeck = 0.85F;  // In radii of its head.
+
 int TopKnownNode(const BoneMap& map, LimbKind kind, Side side) {
   for (const Bone bone : LimbBones(kind, side)) {
     if (map.Has(bone)) return map[bone];
@@ -137,11 +139,49 @@ bool IsCrown(const Figure& figure, std::span<const int> chain) {
   const int last = chain.back();
   if (chain.size() < 3 || figure.reach[last] > 0) return false;
   const int before = chain[chain.size() - 2];
-  // A neck is thinner than its head.
+  if (figure.patches[before].vertices == 0 && figure.patches[last].vertices > 0) return false;
   if (figure.has_skin)
-    return figure.patches[before].Radius() > 0.85F * figure.patches[last].Radius();
+    return figure.patches[before].Radius() > kThickestNeck * figure.patches[last].Radius();
   return skeleton.Distance(before, last) >
          0.8F * skeleton.Distance(chain[chain.size() - 3], before);
+}
+
+// Where most of what is left parts from a chain up the neck.
+std::size_t BulkiestPlace(const Figure& figure, std::span<const int> chain) {
+  std::size_t place = 0;
+  int most = 0;
+  for (std::size_t i = 0; i < chain.size(); ++i) {
+    const int own =
+        Bulk(figure, chain[i]) - (i + 1 < chain.size() ? Bulk(figure, chain[i + 1]) : 0);
+    if (own < most) continue;
+    place = IsCrown(figure, chain.first(i + 1)) ? i - 1 : i;
+    most = own;
+  }
+  return place;
+}
+
+// Whether `chain[place]` is only a neck, however many vertices it has, under a joint that carries a
+// head's skin. `rise` is the height of that joint over the arms.
+bool IsNeckUnderHead(const Figure& figure, std::span<const int> chain, std::size_t place,
+                     float rise, const Vec3& up) {
+  constexpr float kHighestHead = 0.17F;  // Of the figure's extent; hats and hair start higher.
+  constexpr float kSmallestHead =
+      0.5F;  // In radii of the neck's skin, which may take in shoulders.
+  constexpr float kLeastSwelling = 1.3F;  // A head's radius over its neck's.
+  constexpr float kLeastSkinRise = 0.2F;  // In radii: a head's skin is above its joint.
+  const auto stands_on_joint = [&](int node) {
+    const SkinPatch& skin = figure.patches[node];
+    return skin.vertices > 0 && glm::dot(skin.centre - figure.skeleton.Position(node), up) >
+                                    kLeastSkinRise * skin.Radius();
+  };
+  const auto radius = [&](std::size_t at) { return figure.patches[chain[at]].Radius(); };
+  const bool swells = place > 0 && radius(place) > kLeastSwelling * radius(place - 1) &&
+                      stands_on_joint(chain[place]) &&
+                      radius(place) > kThickestNeck * radius(place + 1);
+  const Vec3 past_skin =
+      figure.skeleton.Position(chain[place + 1]) - figure.patches[chain[place]].centre;
+  return !swells && rise < kHighestHead * figure.extent && stands_on_joint(chain[place + 1]) &&
+         glm::dot(past_skin, up) > 0 && radius(place + 1) > kSmallestHead * radius(place);
 }
 
 }  // namespace
@@ -172,17 +212,13 @@ int FindHead(const Figure& figure, int girdle, const std::array<int, 2>& upper_a
       return is_central(child) && rise(chain.back(), child) > -slack && !figure.IsTip(child);
     });
   }
-  // The head is where most of what is left parts from the chain.
-  int head = kNoNode;
-  int most = 0;
-  for (std::size_t i = 0; i < chain.size(); ++i) {
-    const int own =
-        Bulk(figure, chain[i]) - (i + 1 < chain.size() ? Bulk(figure, chain[i + 1]) : 0);
-    if (own < most) continue;
-    head = IsCrown(figure, std::span(chain).first(i + 1)) ? chain[i - 1] : chain[i];
-    most = own;
+  if (chain.empty()) return kNoNode;
+  std::size_t head = BulkiestPlace(figure, chain);
+  if (head + 1 < chain.size() &&
+      IsNeckUnderHead(figure, chain, head, rise(upper_arms[kLeft], chain[head + 1]), up)) {
+    ++head;
   }
-  return head;
+  return chain[head];
 }
 
 void MapLimbsByTopology(const Figure& figure, float min_length, BoneTier tier, BoneMap& map) {

@@ -1,6 +1,7 @@
 #include "solver/rig/bone_map/figure.h"
 
 #include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
 #include <limits>
 #include <utility>
 
@@ -9,12 +10,44 @@ namespace {
 
 constexpr int kFewestJoints = 10;
 
+// If the joint is a collision volume, its size as bound over its node's. Second Life binds those at
+// a twentieth of their nodes' size, and shrinks the nodes to that when it draws.
+std::optional<Vec3> VolumeSize(const Skeleton& skeleton, int node) {
+  constexpr float kLargestVolume = 0.35F;  // A larger joint was scaled on purpose.
+  const std::optional<glm::mat4>& bound = skeleton.nodes()[node].scene_from_bind;
+  if (!bound) return std::nullopt;
+  Vec3 size(1);
+  for (int axis = 0; axis < 3; ++axis) {
+    size[axis] = glm::length((*bound)[axis]) / glm::length(skeleton.SceneFromNode(node)[axis]);
+  }
+  return std::min({size.x, size.y, size.z}) < kLargestVolume ? std::optional(size) : std::nullopt;
+}
+
+// A volume that was exported without its joint lies in the middle of its limb, and its node still
+// has its offset from that joint.
+std::vector<Vec3> FindPivots(const Model& model, const Skeleton& posed) {
+  std::vector<Vec3> pivots;
+  for (int node = 0; node < posed.size(); ++node) {
+    pivots.push_back(posed.Position(node));
+    const Node& saved = model.nodes[node];
+    if (saved.translation == posed.nodes()[node].translation || !VolumeSize(posed, node)) continue;
+    if (saved.parent == kNoNode) {
+      pivots.back() -= saved.translation;
+    } else if (!model.nodes[saved.parent].scene_from_bind) {
+      pivots.back() -= glm::mat3(posed.SceneFromNode(saved.parent)) * saved.translation;
+    }
+  }
+  return pivots;
+}
+
 std::vector<Vec3> PoseVertices(const Model& model, const Skeleton& posed) {
   const Skeleton saved(model.nodes);
   std::vector<glm::mat4> saved_from_posed(model.nodes.size(), glm::mat4(1));
   for (int node = 0; node < saved.size(); ++node) {
-    if (saved.SceneFromNode(node) == posed.SceneFromNode(node)) continue;
-    saved_from_posed[node] = saved.SceneFromNode(node) * glm::inverse(posed.SceneFromNode(node));
+    const glm::mat4 scene_from_posed =
+        glm::scale(posed.SceneFromNode(node), VolumeSize(posed, node).value_or(Vec3(1)));
+    if (saved.SceneFromNode(node) == scene_from_posed) continue;
+    saved_from_posed[node] = saved.SceneFromNode(node) * glm::inverse(scene_from_posed);
   }
   std::vector<Vec3> positions;
   positions.reserve(model.vertices.size());
@@ -89,8 +122,8 @@ void MeasureBranches(Figure& figure) {
     if (lives && figure.may_be_bone[node]) {
       figure.living_tips[node] = std::max(figure.living_tips[node], 1);
     }
-    if (lives && figure.may_be_bone[node] &&
-        (figure.has_skin || skeleton.IsAtOrAbove(root, node))) {
+    const bool is_bound = figure.has_skin || skeleton.nodes()[node].scene_from_bind;
+    if (lives && figure.may_be_bone[node] && (is_bound || skeleton.IsAtOrAbove(root, node))) {
       low = glm::min(low, skeleton.Position(node));
       high = glm::max(high, skeleton.Position(node));
     }
@@ -113,6 +146,7 @@ bool Figure::IsTip(int node) const {
 Figure MakeFigure(const Model& model, std::vector<Node> nodes) {
   Figure figure{Skeleton(std::move(nodes))};
   figure.vertices = PoseVertices(model, figure.skeleton);
+  figure.pivots = FindPivots(model, figure.skeleton);
   figure.may_be_bone = FindPossibleBones(figure.skeleton);
   figure.names = ParseNames(figure.skeleton, figure.may_be_bone);
   figure.patches.resize(model.nodes.size());

@@ -30,6 +30,8 @@ struct Figure {
 
   Skeleton skeleton;
   std::vector<Vec3> vertices;  // Those of the model, in the skeleton's pose.
+  // The point of the scene about which each node turns as a bone: nearly always its own place.
+  std::vector<Vec3> pivots;
   std::vector<ParsedName> names;
   std::vector<SkinPatch> patches;
   std::vector<bool> weighted;  // Whether the node moves any vertex at all.

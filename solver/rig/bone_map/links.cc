@@ -51,9 +51,10 @@ std::vector<int> SpineCandidates(const Figure& figure, const BoneMap& map) {
   for (std::size_t i = 0; i < path.size(); ++i) {
     const int node = path[i];
     const bool has_skin = figure.patches[node].vertices > 0;
-    const bool stands_alone =
-        (has_skin || AreApart(figure, node, i + 1 < path.size() ? path[i + 1] : top)) &&
-        (AreApart(figure, node, below) || (has_skin && candidates.empty()));
+    const int next = i + 1 < path.size() ? path[i + 1] : top;
+    const bool is_folded = !AreApart(figure, next, below) && AreApart(figure, node, below);
+    const bool stands_alone = !is_folded && (has_skin || AreApart(figure, node, next)) &&
+                              (AreApart(figure, node, below) || (has_skin && candidates.empty()));
     if (!map.BoneAt(node) && (!stands_alone || IsControlName(figure.names[node]))) continue;
     candidates.push_back(node);
     below = node;
@@ -61,30 +62,38 @@ std::vector<int> SpineCandidates(const Figure& figure, const BoneMap& map) {
   return candidates;
 }
 
+// Three bones of a longer spine: its top, and the named ones where they are spread along it.
+std::vector<int> SpreadOverLongSpine(const std::vector<int>& nodes, const BoneMap& map) {
+  const auto place_of = [&](Bone bone) {
+    return std::ranges::find(nodes, map[bone]) - nodes.begin();
+  };
+  const std::ptrdiff_t top = std::ssize(nodes) - 1;
+  const std::ptrdiff_t spine = 2 * place_of(Bone::kSpine) < top ? place_of(Bone::kSpine) : 0;
+  std::ptrdiff_t chest = place_of(Bone::kChest);
+  if (std::abs(2 * chest - spine - top) > 1) chest = (spine + top + 1) / 2;
+  return {nodes[spine], nodes[chest], nodes[top]};
+}
+
 // Fills the spine from the bottom. What a name found may move along it; the user's choice stays.
-void MapSpine(const Figure& figure, BoneTier tier, BoneMap& map) {
+void MapSpine(const Figure& figure, int girdle, BoneTier tier, BoneMap& map) {
   std::vector<int> nodes = SpineCandidates(figure, map);
-  std::vector<int> named;
+  std::size_t named = 0;
   for (const Bone bone : kSpineBones) {
     if (!map.Has(bone)) continue;
     if (map.Tier(bone) < BoneTier::kPreset || std::ranges::count(nodes, map[bone]) == 0) return;
-    named.push_back(map[bone]);
+    ++named;
   }
-  // In a long spine, the usual names are those of its lowest bones.
-  if (named.size() == kSpineBones.size() &&
-      nodes.end() - std::ranges::find(nodes, named.back()) < 3) {
+  // The upper chest carries the shoulders, if the spine has enough bones below them.
+  const auto below_arms = std::ranges::count_if(
+      nodes, [&](int node) { return figure.skeleton.IsAtOrAbove(node, girdle); });
+  if (below_arms >= std::ssize(kSpineBones)) nodes.resize(below_arms);
+  if (named == kSpineBones.size() && map[Bone::kUpperChest] == nodes.back()) return;
+  // Two names that span a short spine leave what lies between them a helper.
+  if (nodes.size() == kSpineBones.size() && map[Bone::kSpine] == nodes.front() &&
+      map[Bone::kChest] == nodes.back()) {
     return;
   }
-  if (named.size() == 2) {
-    if (!map.Has(Bone::kSpine) && named.front() != nodes.front()) {
-      named.insert(named.begin(), nodes.front());
-    } else if (named.back() != nodes.back()) {
-      named.push_back(nodes.back());
-    }
-    nodes = named;
-  } else if (nodes.size() > kSpineBones.size()) {
-    nodes = {nodes.front(), nodes[nodes.size() / 2], nodes.back()};
-  }
+  if (nodes.size() > kSpineBones.size()) nodes = SpreadOverLongSpine(nodes, map);
   const BoneMap before = map;
   for (const Bone bone : kSpineBones) map.Drop(bone);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -130,7 +139,7 @@ void MapLinksByTopology(const Figure& figure, BoneTier tier, BoneMap& map) {
   const Vec3 up = FindCharacterAxes(figure.skeleton, map).up;
   const int girdle = figure.skeleton.CommonAncestor(map[Bone::kUpperArmL], map[Bone::kUpperArmR]);
   if (girdle != kNoNode) map.Offer(Bone::kNeck, FindNeck(figure, map, girdle, up), tier);
-  MapSpine(figure, tier, map);
+  MapSpine(figure, girdle, tier, map);
   for (const Side side : kSides) {
     if (girdle != kNoNode) {
       map.Offer(OnSide(Bone::kShoulderL, side),

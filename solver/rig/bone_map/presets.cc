@@ -1,6 +1,9 @@
 #include "solver/rig/bone_map/presets.h"
 
+#include <absl/strings/str_split.h>
+
 #include <array>
+#include <set>
 
 namespace sinew {
 namespace {
@@ -78,11 +81,27 @@ constexpr auto kPresets = std::to_array<NamePreset>({
     {"plain words", "hips|pelvis|hip spine|waist chest upperchest neck head",
      "shoulder|clavicle upperarm|arm forearm|lowerarm hand", "thigh shin|calf|leg|lowerleg foot toe|toes",
      "eye jaw", "thumb# index# middle# ring# pinky#", "1 2 3"},
+    {"Second Life, volumes alone", "pelvis belly chest - neck head",
+     "clavicle upperarm lowerarm wrist|hand", "upperleg lowerleg ankle|foot foot",
+     "eye facejaw", "handthumb# handindex# handmiddle# handring# handpinky#", "1 2 3"},
 });
 // clang-format on
 
 }  // namespace
 
 std::span<const NamePreset> NamePresets() { return kPresets; }
+
+bool IsBodyStem(const std::string& stem) {
+  static const std::set<std::string> kStems = [] {
+    std::set<std::string> stems;
+    for (const NamePreset& preset : kPresets) {
+      for (const std::string_view run : {preset.trunk, preset.arm, preset.leg}) {
+        stems.merge(std::set<std::string>(absl::StrSplit(std::string(run), absl::ByAnyChar(" |"))));
+      }
+    }
+    return stems;
+  }();
+  return kStems.contains(stem);
+}
 
 }  // namespace sinew

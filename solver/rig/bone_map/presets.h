@@ -2,6 +2,7 @@
 #define SINEW_SOLVER_RIG_BONE_MAP_PRESETS_H_
 
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace sinew {
@@ -20,6 +21,9 @@ struct NamePreset {
 };
 
 std::span<const NamePreset> NamePresets();
+
+// Whether any family has this stem for a bone of the trunk or of a limb.
+bool IsBodyStem(const std::string& stem);
 
 }  // namespace sinew
 

@@ -20,8 +20,21 @@ class FacingVote {
   float Total() const {
     float total = 0;
     for (const Side side : kSides) {
-      total += 1.5F * Foot(side) + Eye(side) + 0.5F * Thumb(side) +
+      total += 1.5F * Foot(side, false) + Eye(side) + 0.5F * Thumb(side) +
                0.6F * Bend(LimbKind::kLeg, side) - 0.5F * Bend(LimbKind::kArm, side);
+    }
+    return total;
+  }
+
+  // Likewise, from only what is plain enough to speak against names: feet that clearly point one
+  // way, toes, eyes and thumbs. Modellers bend a straight limb either way, and end markers point
+  // anywhere.
+  float Plain() const {
+    float total = 0;
+    for (const Side side : kSides) {
+      const float foot = Foot(side, figure_.has_skin);
+      const float weight = map_.Has(OnSide(Bone::kToeL, side)) ? 2 : 1.5F;
+      total += weight * foot * foot * foot + Eye(side) + 0.5F * Thumb(side);
     }
     return total;
   }
@@ -34,14 +47,15 @@ class FacingVote {
     return std::clamp(glm::dot(offset, ahead_) / std::max(plain, 1e-12F), -1.0F, 1.0F);
   }
 
-  float Foot(Side side) const {
+  float Foot(Side side, bool by_skin_alone) const {
     const auto [thigh, shin, foot] = LimbBones(LimbKind::kLeg, side);
     if (!map_.Has(foot)) return 0;
     Vec3 sum(0);
     float count = 0;
     for (const int node : figure_.skeleton.Subtree(map_[foot])) {
       const bool has_skin = figure_.patches[node].vertices > 0;
-      if (!has_skin && (node == map_[foot] || !figure_.may_be_bone[node])) continue;
+      if (!has_skin && (by_skin_alone || node == map_[foot] || !figure_.may_be_bone[node]))
+        continue;
       sum += (has_skin ? figure_.patches[node].centre : figure_.skeleton.Position(node)) - At(foot);
       ++count;
     }
@@ -88,9 +102,18 @@ BoneTier DecidingTier(const BoneMap& map, LimbKind kind) {
   return tier;
 }
 
-float WeightOfNames(BoneTier tier) {
-  if (tier == BoneTier::kTable) return 10;
-  return tier == BoneTier::kStructure ? 0 : 0.7F;
+// How much the names of a pair of limbs speak for the sides that the map gives them. Names that no
+// preset knows may still say "left" and "right".
+float WeightOfNames(const Figure& figure, const BoneMap& map, LimbKind kind) {
+  constexpr float kTableWeight = 10;
+  constexpr float kNameWeight = 1.25F;  // Both pairs together count for less than two plain feet.
+  const BoneTier tier = DecidingTier(map, kind);
+  if (tier != BoneTier::kStructure) return tier == BoneTier::kTable ? kTableWeight : kNameWeight;
+  const Bone upper = LimbBones(kind, kLeft)[0];
+  const std::optional<Side> left = figure.names[map(upper, kLeft)].side;
+  const std::optional<Side> right = figure.names[map(upper, kRight)].side;
+  if (!left || !right || left == right) return 0;
+  return left == kLeft ? kNameWeight : -kNameWeight;
 }
 
 Vec3 FindRight(const Figure& figure, const BoneMap& map, std::vector<std::string>& warnings) {
@@ -102,21 +125,30 @@ Vec3 FindRight(const Figure& figure, const BoneMap& map, std::vector<std::string
   const bool legs_agree = glm::dot(LeftToRight(skeleton, map, Bone::kUpperLegL), right) > 0;
   const BoneTier arms = DecidingTier(map, LimbKind::kArm);
   const BoneTier legs = DecidingTier(map, LimbKind::kLeg);
-  const float shape = FacingVote(figure, map, ahead).Total();
+  const FacingVote vote(figure, map, ahead);
+  const float shape = vote.Total();
+  const auto warn_if_backwards = [&](float votes) {
+    if (votes >= -2) return;
+    warnings.emplace_back(
+        "feet and face point backwards if the sides are as given: left and right may be swapped");
+  };
   if (legs_agree && std::max(arms, legs) <= BoneTier::kTable) {
-    if (shape < -2) {
-      warnings.emplace_back(
-          "feet and face point backwards if the sides are as given: left and right may be swapped");
-    }
+    warn_if_backwards(shape);
     return right;
   }
   // Most formats have their figures face +Z, or -Y where Z is up.
-  const float custom = 0.1F * (ahead.z - ahead.y);
-  const float names = WeightOfNames(arms) + (legs_agree ? 1.0F : -1.0F) * WeightOfNames(legs);
-  if (std::abs(shape + names) < 0.3F) {
+  const float custom = ahead.z - ahead.y;
+  const float names = WeightOfNames(figure, map, LimbKind::kArm) +
+                      (legs_agree ? 1.0F : -1.0F) * WeightOfNames(figure, map, LimbKind::kLeg);
+  if (names != 0) {
+    const float sign = vote.Plain() + names + custom >= 0 ? 1 : -1;
+    warn_if_backwards(sign * vote.Plain());
+    return sign * right;
+  }
+  if (std::abs(shape) < 0.3F) {
     warnings.emplace_back("nothing shows which way the figure faces: check left and right");
   }
-  return shape + names + custom >= 0 ? right : -right;
+  return shape + 0.1F * custom >= 0 ? right : -right;
 }
 
 // Swaps `first` and, if `with_rest`, the bones of its limb that come after it.

@@ -147,5 +147,34 @@ TEST(Drive, ATwistBoneTakesItsShareOfTheHandsRoll) {
   EXPECT_LT(DegreesBetween(up, Turned(150, {1, 0, 0}) * Vec3(0, 1, 0)), 0.1F);
 }
 
+TEST(Drive, TwistBonesThatAreLeavesOnOneSideAndInTheChainOnTheOtherTwistAlike) {
+  for (const Bone left : {Bone::kUpperArmL, Bone::kForearmL, Bone::kUpperLegL}) {
+    const auto name = [&](Side side, int down) {
+      return std::string(BoneName(kBones[static_cast<int>(OnSide(left, side)) + 2 * down]));
+    };
+    Sketch sketch;
+    const auto middle = [&](Side side) {
+      return 0.5F * (sketch.At(name(side, 0)) + sketch.At(name(side, 1)));
+    };
+    sketch.Add("twist_l", name(kLeft, 0), middle(kLeft));
+    const Model model = sketch.InsertAbove(name(kRight, 1), "twist_r", middle(kRight)).Build();
+    const auto rig = MustCreate(model);
+    const Vec3 along = left == Bone::kUpperLegL ? Vec3(0, 1, 0) : Vec3(1, 0, 0);
+    NormalisedPose pose;
+    for (const Side side : kSides) {
+      pose.rotations[OnSide(left == Bone::kForearmL ? Bone::kHandL : left, side)] =
+          Turned(60, along);
+    }
+    const std::vector<glm::mat4> rendered = Render(*rig, pose);
+    const auto twist = [&](const std::string& node, Side side) {
+      return DegreesBetween(Vec3(rendered[NodeNamed(model, node)][2]),
+                            Vec3(rendered[NodeNamed(model, name(side, 0))][2]));
+    };
+    EXPECT_GT(twist("twist_l", kLeft), 10) << BoneName(left);
+    EXPECT_NEAR(twist("twist_r", kRight), twist("twist_l", kLeft), 0.1F) << BoneName(left);
+    EXPECT_LT(DriveError(model), kExact);
+  }
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -127,6 +127,13 @@ TEST(TPose, ABoneAboveTheHeadDoesNotMoveEstimatedEyes) {
   EXPECT_EQ(MustCreate(sketch.Build())->eye_height(), eye_height);
 }
 
+TEST(TPose, EstimatedEyesAreNearerToAHeadJointThatIsHighOverTheShoulders) {
+  Sketch sketch;
+  const float usual = MustCreate(sketch.Remove("eye").Build())->eye_height();
+  const float high = MustCreate(sketch.Move("head", {0, 0.05F, 0}).Build())->eye_height();
+  EXPECT_NEAR(high, usual, 0.02F);
+}
+
 TEST(TPose, ASizeThatNoPersonHasIsNormalisedWithANote) {
   EXPECT_TRUE(
       MustCreate(Sketch().Build({.name = "child", .scale = Vec3(0.6F)}))->warnings().empty());
@@ -163,6 +170,86 @@ TEST(BindPose, TheSkinsPoseWinsOverHowTheNodesWereSaved) {
       node.scene_from_bind = glm::scale(glm::mat4(1), Vec3(100)) * *node.scene_from_bind;
   }
   EXPECT_EQ(MustCreate(saved)->bind_source(), BindSource::kNodes);
+}
+
+TEST(BindPose, NodesThatHoldNoPoseGiveWayToTheSkin) {
+  const Model whole = MakeMannequin({.mesh = false});
+  const auto plain = MustCreate(whole);
+  for (int kind = 0; kind < 4; ++kind) {
+    Model model = whole;
+    for (int index = 0; index <= static_cast<int>(Bone::kToeR); ++index) {
+      Node& node = model.nodes[index];
+      // Torn from their parents with their offsets kept, or all on one spot.
+      if ((kind & 1) != 0) node.parent = -1;
+      if ((kind & 1) == 0) node.translation = Vec3(0);
+      if ((kind & 2) == 0) continue;
+      node.scene_from_bind = glm::scale(node.scene_from_bind.value(), Vec3(0.9F, 1.1F, 1));
+    }
+    const auto rig = MustCreate(model);
+    EXPECT_EQ(rig->bind_source(), BindSource::kSkin);
+    EXPECT_LT(WorstTPoseGap(*rig, *plain), kExact) << kind;
+    EXPECT_LT(DriveError(model), kExact) << kind;
+  }
+}
+
+// Second Life's exporters leave out the joints that hold no skin.
+TEST(BindPose, VolumesThatLostTheirJointsTurnAboutWhereThoseWere) {
+  const Sketch sketch;
+  Model model{.nodes = {{.name = "Avatar"}}};
+  const auto add = [&](const std::string& name, int parent, const Vec3& offset, const Vec3& at,
+                       float size) {
+    model.nodes.push_back(
+        {.name = name,
+         .parent = parent,
+         .translation = offset,
+         .is_joint = true,
+         .scene_from_bind = glm::scale(glm::translate(glm::mat4(1), at), Vec3(size))});
+  };
+  const auto add_volume = [&](const std::string& name, const std::string& joint,
+                              const std::string& next) {
+    const Vec3 offset = 0.45F * (sketch.At(next) - sketch.At(joint));
+    add(name, 0, offset, sketch.At(joint) + offset, 0.05F);
+  };
+  add_volume("PELVIS", "hips", "spine");
+  add_volume("BELLY", "spine", "chest");
+  add_volume("CHEST", "chest", "neck");
+  add_volume("NECK", "neck", "head");
+  add_volume("HEAD", "head", "eye_l");
+  for (const std::string side : {"_l", "_r"}) {
+    const auto at = [&](const char* bone) { return sketch.At(bone + side); };
+    add_volume("CLAVICLE" + side, "shoulder" + side, "upper_arm" + side);
+    add_volume("UPPER_ARM" + side, "upper_arm" + side, "forearm" + side);
+    add_volume("LOWER_ARM" + side, "forearm" + side, "hand" + side);
+    add_volume("UPPER_LEG" + side, "upper_leg" + side, "lower_leg" + side);
+    add_volume("LOWER_LEG" + side, "lower_leg" + side, "foot" + side);
+    add("mWrist" + side, 0, at("hand") - at("forearm"), at("hand"), 1);
+    add("mAnkle" + side, 0, at("foot") - at("lower_leg"), at("foot"), 1);
+    add("mFoot" + side, NodeNamed(model, "mAnkle" + side), at("toe") - at("foot"), at("toe"), 1);
+  }
+  const auto rig = MustCreate(model);
+  const auto plain = MustCreate(sketch.Build());
+  for (const Bone bone : kBones) {
+    if (bone > Bone::kToeR || bone == Bone::kUpperChest) continue;
+    EXPECT_LT(glm::distance(rig->t_pose()[bone], plain->t_pose()[bone]), kExact) << BoneName(bone);
+  }
+  NormalisedPose pose{.hips_position = rig->t_pose()[Bone::kHips]};
+  pose.rotations[Bone::kUpperArmL] = Turned(90, {0, 0, 1});
+  const Vec3 lowered = PlaceOf(*rig, Render(*rig, pose), Bone::kUpperArmL);
+  EXPECT_LT(DegreesBetween(lowered - sketch.At("upper_arm_l"), {0, -1, 0}), 1);
+}
+
+TEST(BindPose, AJointThatWasBoundTinyDoesNotInflateItsSkin) {
+  Model model = MakeMannequin();
+  const int foot = static_cast<int>(Bone::kFootL);
+  const glm::mat4 bound = model.nodes[foot].scene_from_bind.value();
+  model.nodes[foot].scene_from_bind = glm::scale(bound, Vec3(0.2F));
+  for (Vertex& vertex : model.vertices) {
+    const auto* weighted = std::ranges::find(vertex.nodes, foot);
+    if (weighted == vertex.nodes.end()) continue;
+    vertex.position +=
+        4 * vertex.weights[weighted - vertex.nodes.begin()] * (vertex.position - Vec3(bound[3]));
+  }
+  EXPECT_NEAR(MustCreate(model)->eye_height(), kMannequinEyeHeight, 0.003F);
 }
 
 TEST(RigInput, FaultsAreNamed) {

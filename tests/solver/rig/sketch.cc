@@ -144,6 +144,26 @@ Model Scrambled(Model model) {
   return model;
 }
 
+void AddSkinBox(Model& model, const std::string& name, const Vec3& centre, const Vec3& half) {
+  const int node = NodeNamed(model, name);
+  for (int corner = 0; corner < 8; ++corner) {
+    const Vec3 sign(2 * (corner & 1) - 1, (corner & 2) - 1, (corner & 4) == 0 ? -1 : 1);
+    model.vertices.push_back({centre + sign * half, {node}, {1}});
+  }
+}
+
+Model WithBlockySkin(Model model) {
+  const std::vector<glm::mat4> placed = SceneFromNodes(model.nodes);
+  for (int node = 1; node < std::ssize(model.nodes); ++node) {
+    const auto child = std::ranges::find(model.nodes, node, &Node::parent);
+    const Vec3 start = placed[node][3];
+    const Vec3 end = child == model.nodes.end() ? start : placed[child - model.nodes.begin()][3];
+    AddSkinBox(model, model.nodes[node].name, 0.5F * (start + end),
+               0.4F * glm::abs(end - start) + 0.03F);
+  }
+  return model;
+}
+
 int NodeNamed(const Model& model, const std::string& name) {
   const auto found = std::ranges::find(model.nodes, name, &Node::name);
   if (found == model.nodes.end()) throw std::out_of_range("no node " + name);

@@ -60,6 +60,11 @@ std::shared_ptr<const Rig> MustCreate(const Model& model, const RigOptions& opti
 // The same model with names that say nothing, and without its humanoid table.
 Model Scrambled(Model model);
 
+// Adds the eight corners of a box, in the scene, that the node alone moves.
+void AddSkinBox(Model& model, const std::string& name, const Vec3& centre, const Vec3& half);
+// Adds a box round every joint but the root, reaching half way to its first child.
+Model WithBlockySkin(Model model);
+
 int NodeNamed(const Model& model, const std::string& name);
 // The name of the bone's node; empty if it is absent.
 std::string MappedName(const Rig& rig, Bone bone);

@@ -190,6 +190,26 @@ TEST(Structure, HairSkirtWingsAndTailAreNotTakenForLimbs) {
   ExpectCanonicalMap(*MustCreate(Scrambled(model)), model, Bone::kToeR);
 }
 
+// No fingers, toes or face, so that little but names shows its front.
+Sketch BlockyFigure() { return Sketch().RemoveFingers().Remove("toe").Remove("eye").Remove("jaw"); }
+
+TEST(Structure, ALeafThatCarriesTheHeadsSkinIsTheHeadAndAHatIsNot) {
+  for (int kind = 0; kind < 8; ++kind) {
+    Sketch sketch = BlockyFigure();
+    const Vec3 head = sketch.At("head");
+    if ((kind & 1) != 0) sketch.InsertAbove("head", "throat", 0.5F * (head + sketch.At("neck")));
+    if ((kind & 2) != 0) sketch.Add("hat", "head", head + Vec3(0, 0.18F, 0));
+    Model model = WithBlockySkin(sketch.Build());
+    AddSkinBox(model, "head", head + Vec3(0, 0.09F, 0), Vec3(0.09F));
+    // A collar that is wider than the head, and has more vertices.
+    for (int i = 0; i < ((kind & 4) != 0 ? 3 : 1); ++i) {
+      AddSkinBox(model, (kind & 1) != 0 ? "throat" : "neck", sketch.At("neck"),
+                 {0.15F, 0.04F, 0.08F});
+    }
+    EXPECT_EQ(MustCreate(Scrambled(model))->NodeOf(Bone::kHead), NodeNamed(model, "head")) << kind;
+  }
+}
+
 TEST(Structure, WhenSwitchedOffTheErrorListsCandidates) {
   const Model nameless = Scrambled(Sketch().Build());
   const auto rig = Rig::Create(nameless, {.map_by_structure = false});
@@ -213,6 +233,28 @@ TEST(MapChecks, MirroredNamesAreCorrectedWithAWarning) {
     EXPECT_EQ(MappedName(*rig, bone), OtherSide(std::string(BoneName(bone))));
   }
   EXPECT_TRUE(WarnsOf(*rig, "left and right are swapped"));
+}
+
+TEST(MapChecks, WeakGeometryDoesNotOverruleSoundNames) {
+  for (int kind = 0; kind < 8; ++kind) {
+    // Knees and elbows that are bent the wrong way, and feet whose blocks sit a little behind.
+    Sketch sketch = BlockyFigure();
+    for (const std::string side : {"_l", "_r"}) {
+      sketch.Turn("lower_leg" + side, Turned(12, {1, 0, 0}));
+      sketch.Turn("forearm" + side, Turned(side == "_l" ? 12 : -12, {0, 1, 0}));
+    }
+    // Names that no preset knows still tell the sides.
+    const std::string mark = kind < 4 ? "" : "zq";
+    sketch.Rename([&](const std::string& name) { return mark + name; });
+    const Quat facing = Turned(90.0F * static_cast<float>(kind), {0, 1, 0});
+    Model model = WithBlockySkin(sketch.Build({.name = "armature", .rotation = facing}));
+    for (const std::string& foot : {mark + "foot_l", mark + "foot_r"}) {
+      AddSkinBox(model, foot, facing * (sketch.At(foot) + Vec3(0, -0.04F, 0.05F)), Vec3(0.05F));
+    }
+    const auto rig = MustCreate(model);
+    EXPECT_EQ(MappedName(*rig, Bone::kHandL), mark + "hand_l") << kind;
+    EXPECT_EQ(MappedName(*rig, Bone::kFootL), mark + "foot_l") << kind;
+  }
 }
 
 TEST(MapChecks, LegsSwappedByTheUserAreRefusedByName) {

@@ -55,6 +55,45 @@ TEST(Misnamed, VolumesBesideALimbAreNotItsBones) {
   EXPECT_EQ(MappedName(*rig, Bone::kLowerLegR), "knee_r");
 }
 
+// Second Life's skeleton: its volumes hold the skin, and four spare joints fold up and down.
+TEST(Misnamed, VolumesWithTheirBonesNamesAndFoldedJointsAreNotTheSpine) {
+  Sketch sketch =
+      Renamed(Sketch().Remove("upper_chest").RemoveFingers(), {{"hips", "mPelvis"},
+                                                               {"spine", "mTorso"},
+                                                               {"chest", "mChest"},
+                                                               {"neck", "mNeck"},
+                                                               {"head", "mHead"},
+                                                               {"shoulder", "mCollar"},
+                                                               {"upper_arm", "mShoulder"},
+                                                               {"forearm", "mElbow"},
+                                                               {"hand", "mWrist"},
+                                                               {"upper_leg", "mHip"},
+                                                               {"lower_leg", "mKnee"},
+                                                               {"foot", "mAnkle"},
+                                                               {"toe", "mFoot"}});
+  sketch.InsertAbove("mTorso", "mSpine1", sketch.At("mTorso"))
+      .InsertAbove("mTorso", "mSpine2", sketch.At("mPelvis"))
+      .InsertAbove("mChest", "mSpine3", sketch.At("mChest"))
+      .InsertAbove("mChest", "mSpine4", sketch.At("mTorso"))
+      .Add("mToe_l", "mFoot_l", sketch.At("mFoot_l") + Vec3(0, 0, -0.1F));
+  const std::map<std::string, std::string> volumes = {
+      {"PELVIS", "mPelvis"},  {"CHEST", "mChest"},    {"NECK", "mNeck"},
+      {"HEAD", "mHead"},      {"L_FOOT", "mAnkle_l"}, {"R_FOOT", "mAnkle_r"},
+      {"L_HAND", "mWrist_l"}, {"R_HAND", "mWrist_r"}};
+  for (const auto& [volume, joint] : volumes) {
+    sketch.Add(volume, joint, sketch.At(joint) + Vec3(0, 0.02F, -0.04F));
+  }
+  Model model = sketch.Build();
+  for (const auto& [volume, joint] : volumes)
+    AddSkinBox(model, volume, sketch.At(volume), Vec3(0.05F));
+  const auto rig = MustCreate(model);
+  const std::map<Bone, std::string> expected = {
+      {Bone::kHips, "mPelvis"},   {Bone::kSpine, "mTorso"},   {Bone::kChest, "mChest"},
+      {Bone::kUpperChest, ""},    {Bone::kNeck, "mNeck"},     {Bone::kHead, "mHead"},
+      {Bone::kHandL, "mWrist_l"}, {Bone::kFootL, "mAnkle_l"}, {Bone::kToeL, "mFoot_l"}};
+  for (const auto& [bone, name] : expected) EXPECT_EQ(MappedName(*rig, bone), name);
+}
+
 TEST(Misnamed, FingersMayBeCountedFromOne) {
   const Sketch sketch = Renamed(Sketch(), {{"thumb", "finger1"},
                                            {"index", "finger2"},
@@ -74,13 +113,18 @@ TEST(Misnamed, MarkedHelpersDoNotHidePlainNames) {
   EXPECT_EQ(MustCreate(sketch.Build())->TierOf(Bone::kHandL), BoneTier::kPreset);
 }
 
-TEST(Misnamed, ALongSpineIsUsedToItsTop) {
-  Sketch sketch;
-  for (const float share : {0.3F, 0.6F}) {
-    sketch.InsertAbove("neck", share < 0.5F ? "more" : "top",
-                       glm::mix(sketch.At("upper_chest"), sketch.At("neck"), share));
+TEST(Misnamed, TheUpperChestOfALongSpineIsTheBoneThatCarriesTheShoulders) {
+  for (const std::string carrier : {"upper_chest", "more", "top"}) {
+    Sketch sketch;
+    for (const float share : {0.3F, 0.6F}) {
+      sketch.InsertAbove("neck", share < 0.5F ? "more" : "top",
+                         glm::mix(sketch.At("upper_chest"), sketch.At("neck"), share));
+      if (carrier == "more") break;
+    }
+    const Model model =
+        sketch.Reparent("shoulder_l", carrier).Reparent("shoulder_r", carrier).Build();
+    EXPECT_EQ(MappedName(*MustCreate(model), Bone::kUpperChest), carrier);
   }
-  EXPECT_EQ(MappedName(*MustCreate(sketch.Build()), Bone::kUpperChest), "top");
 }
 
 }  // namespace
