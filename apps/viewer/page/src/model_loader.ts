@@ -75,7 +75,8 @@ function whitenTexturedMaterials(node: Object3D): void {
 function loadFbx(bytes: ArrayBuffer): LoadedModel {
   const scene = new FBXLoader(sealed).parse(bytes, '');
   scene.traverse(whitenTexturedMaterials);
-  return {scene, nodeOf: nodeFinder(scene, (node) => node.userData.originalName), keepsNodes: false};
+  const nodeOf = nodeFinder(scene, (node) => node.userData.originalName);
+  return {scene, nodeOf, keepsNodes: false};
 }
 
 function loadCollada(bytes: ArrayBuffer): LoadedModel {
