@@ -23,7 +23,7 @@ Answer AnswerWith(const absl::StatusOr<Message>& message) {
 // A call whose body is a `Message`, about the avatar that its field `avatar` names.
 template <typename Message, typename Handler>
 Route Post(const char* path, const RoomScope& scope, const std::string& (Message::*avatar)() const,
-           Handler handler) {
+           const Handler& handler) {
   return {Method::kPost, path, [&scope, avatar, handler](const Request& request) -> Answer {
             Message message;
             RETURN_IF_FAILED(FromJson(request.body, message));

@@ -23,7 +23,7 @@ constexpr std::array<std::pair<const char*, const char*>, 13> kFormMarks = {{
     {"\"kty\"", "JWK"},
     {"'kty'", "JWK"},
     {"kty: ", "JWK"},
-    {"\\\"kty\\\"", "JWK"},
+    {R"(\"kty\")", "JWK"},
     {"ssh-rsa", "SSH"},
     {"ssh-dss", "SSH"},
     {"ssh-ed25519", "SSH"},

@@ -29,7 +29,7 @@ struct Limits {
 };
 
 inline constexpr int kMaxMessageBytes = 4 << 20;
-// A frame with every tracker, hand joint, bone and expression takes about 26 KiB.
+// Room for a frame with every tracker, hand joint, bone and expression.
 inline constexpr int kMaxFrameBytes = 32 << 10;
 // About what the largest message holds when it is full of real frames.
 inline constexpr int kMaxRequestParts = 400'000;

@@ -15,7 +15,7 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::internal::WireFormatLite;
 
 // Holds a request to its limits without building it. An empty message takes two bytes on the
-// wire, and fifty times the memory and time once parsed.
+// wire, and many times that once parsed.
 class RequestScan {
  public:
   explicit RequestScan(std::string_view bytes)

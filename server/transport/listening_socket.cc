@@ -82,7 +82,7 @@ absl::StatusOr<std::unique_ptr<ListeningSockets>> ListeningSockets::Open(const s
                                                                          int unix_mode) {
   std::unique_ptr<ListeningSockets> sockets(new ListeningSockets(address));
   const std::optional<std::string> path = SocketPath(address);
-  const absl::Status status = path ? sockets->OpenUnix(*path, unix_mode) : sockets->OpenTcp();
+  absl::Status status = path ? sockets->OpenUnix(*path, unix_mode) : sockets->OpenTcp();
   if (status.ok()) return sockets;
   const std::string context = "cannot listen on ";
   if (absl::StartsWith(status.message(), context)) return status;

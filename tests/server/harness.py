@@ -49,7 +49,9 @@ class Daemon:
         # Two loops, so that a room's streams meet on different threads.
         command = [BUILD / "bin/sinewd", "--listen", self.listen, "--loops", "2", *self.flags]
         with open(self.folder / "log", "w") as log:
-            self.process = subprocess.Popen(self.launcher + command, stderr=log, env=self.environment)
+            self.process = subprocess.Popen(
+                self.launcher + command, stderr=log, env=self.environment
+            )
 
     def start(self):
         self.launch()
