@@ -144,7 +144,7 @@ absl::StatusOr<Model> ReadBvhSkeleton(std::string_view bytes, const ImportLimits
   const absl::Status parsed = ParseBvh(
       *lines, limits, [](BvhRow /*row*/) { return absl::OkStatus(); }, bvh);
   // A skeleton needs no row but the first, so a later one of the wrong length does not spoil it.
-  if (!parsed.ok() && !(absl::IsOutOfRange(parsed) && bvh.frame_count > 0)) {
+  if (!parsed.ok() && (!absl::IsOutOfRange(parsed) || bvh.frame_count == 0)) {
     return absl::IsOutOfRange(parsed) ? absl::InvalidArgumentError(parsed.message()) : parsed;
   }
   Model model = ModelFromBvh(bvh);
