@@ -85,7 +85,7 @@ void MapSpine(const Figure& figure, int girdle, BoneTier tier, BoneMap& map) {
   }
   // The upper chest carries the shoulders, if the spine has enough bones below them.
   const auto below_arms = std::ranges::count_if(
-      nodes, [&](int node) { return figure.skeleton.IsAtOrAbove(node, girdle); });
+      nodes, [&](int ancestor) { return figure.skeleton.IsAtOrAbove(ancestor, girdle); });
   if (below_arms >= std::ssize(kSpineBones)) nodes.resize(below_arms);
   if (named == kSpineBones.size() && map[Bone::kUpperChest] == nodes.back()) return;
   // Two names that span a short spine leave what lies between them a helper.

@@ -155,8 +155,9 @@ Sketch& NameAs(const Family& family, const std::string& prefix, const std::strin
 void AddHair(Sketch& sketch) {
   for (int i = 0; i < 40; ++i) {
     const std::string strand = "J_Hair" + std::string(1, static_cast<char>('A' + i / 4)) + "x";
-    const Vec3 offset(0.02F * static_cast<float>(i / 4 - 5),
-                      0.15F - 0.08F * static_cast<float>(i % 4), 0.1F);
+    const int column = i / 4 - 5;
+    const Vec3 offset(0.02F * static_cast<float>(column), 0.15F - 0.08F * static_cast<float>(i % 4),
+                      0.1F);
     sketch.Add(strand + std::to_string(i % 4),
                i % 4 == 0 ? "head" : strand + std::to_string(i % 4 - 1),
                sketch.At("head") + offset);
