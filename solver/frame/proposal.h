@@ -4,7 +4,7 @@
 #include <array>
 
 #include "sinew/bone.h"
-#include "sinew/geometry.h"
+#include "solver/math/rotation.h"
 
 namespace sinew {
 
@@ -15,6 +15,11 @@ struct FootProposal {
   float swing = 0;  // 0 is planted; 1 follows `toe` freely.
   Vec3 knee{0};     // A nudge to the way the knee points, beside a unit vector over the toes.
 };
+
+inline FootProposal Mix(const FootProposal& from, const FootProposal& to, float share) {
+  return {Lerp(from.toe, to.toe, share), Nlerp(from.turn, to.turn, share),
+          Lerp(from.swing, to.swing, share), Lerp(from.knee, to.knee, share)};
+}
 
 // A guess at the parts of the body that are not tracked, in terms that fit any rig. Turns are from
 // the T-pose, and like directions are in the body space.
@@ -27,7 +32,7 @@ struct Proposal {
   std::array<Vec3, 2> elbows{};
   float elbow_doubt = 1;
   std::array<FootProposal, 2> feet;
-  Vec3 velocity{0};  // Of the body over the ground, in metres a second.
+  Vec3 velocity{0};  // Of the wearer through their room, in metres a second.
   // 0 where the feet only say where to stand; 1 where they go through the motions of each step.
   float steps_itself = 0;
 };

@@ -24,6 +24,9 @@ struct Targets {
   const Target& tracker(Tracker left, Side side) const {
     return trackers[static_cast<int>(left) + side];
   }
+  // The height of the lower foot's ground.
+  float Floor() const { return std::min(ground[kLeft].height, ground[kRight].height); }
+  float EyesOverFloor() const { return eyes.position.y - Floor(); }
 
   float seconds = 0;  // Since the last frame.
   Transform eyes;     // Always set: a lost head settles to standing.

@@ -45,6 +45,8 @@ Proportions::Proportions(const Humanoid& humanoid)
     ankles[side] = humanoid.position[OnSide(Bone::kFootL, side)];
   }
   leg_length = (legs[kLeft].length() + legs[kRight].length()) / 2;
+  between_thighs = (offset[Bone::kUpperLegL] + offset[Bone::kUpperLegR]) * 0.5F;
+  thighs_from_eyes = humanoid.position[Bone::kHips] + between_thighs - humanoid.eyes;
 }
 
 }  // namespace sinew

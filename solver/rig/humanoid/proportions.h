@@ -29,6 +29,8 @@ struct Proportions {
   std::array<Limb, 2> arms;
   std::array<Limb, 2> legs;
   float leg_length = 0;
+  Vec3 between_thighs{0};        // The point between the hip joints, from the hips,
+  Vec3 thighs_from_eyes{0};      // and from the eyes.
   std::array<Vec3, 2> toes{};    // Where each toe joint stands.
   std::array<Vec3, 2> ankles{};  // Where each ankle stands.
   // For spine, chest and upper chest: -1 turns with the pelvis, 0 with the waist, 1 with the chest.

@@ -3,222 +3,227 @@
 namespace sinew {
 namespace {
 
-// Lengths are in leg lengths.
-constexpr float kStepDistance = 0.2F;      // A foot this far from its place steps, as does one
-constexpr float kStepAngle = Degrees(40);  // turned this far.
-constexpr float kLeastGap = 0.12F;
-constexpr float kFootLength = 0.16F;  // From ankle to toe.
-constexpr float kLongestLead = 0.42F;
-constexpr float kSwingRate = 22;  // How quickly a freely swinging foot follows, per second.
-constexpr float kGreatestAcceleration = 40;
-constexpr float kGreatestLiftAcceleration = 25;
+// The values in this file were tuned on motion capture. Lengths are in leg lengths.
 
-// A foot is released when the proposal swings it this much and wants it this far away.
-constexpr float kReleaseSwing = 0.21F;
+// Aiming.
+constexpr float kLeastGap = 0.12F;    // Between the feet, across the pelvis.
+constexpr float kFootLength = 0.16F;  // From ankle to toe.
+constexpr float kMostUncrossing = 0.3F;
+constexpr float kSkimmingLift = 0.04F;  // With the lower foot between these, the body takes off.
+constexpr float kFlyingLift = 0.1F;
+constexpr float kCrawlingHips = 0.7F;  // With the hips lower than these, it cannot have.
+constexpr float kLeapingHips = 0.9F;
+constexpr float kPointedFoot =
+    0.85F;  // The share of its length that a foot adds to its leg's reach.
+constexpr float kLeastRange = 0.3F;
+constexpr float kTrailingRange = 1.2F;  // Of its range: a foot that is left further is drawn along.
+constexpr float kSquattingHips = 0.4F;  // With the hips between these, it comes to rest on them.
+constexpr float kRestingHips = 0.3F;
+
+// Following the proposal. A foot is released when it is swung this much and wanted this far away,
+constexpr float kReleaseSwing = 0.17F;
 constexpr float kReleaseDistance = 0.05F;
+constexpr float kHeldUp = 0.07F;  // or is aimed this high.
+// It is planted below these, which are lower so that it does not dither,
 constexpr float kPlantSwing = 0.1F;
-constexpr float kLeastSwing = 0.7F;  // Once released, it steps briskly however unsure the proposal.
+constexpr float kPlantDistance = 0.025F;
+constexpr float kPlantLift = 0.042F;
+constexpr float kSureSwing = 0.5F;         // though one swung this much goes on wherever it is.
+constexpr float kOthersTurnSwing = 0.15F;  // It also yields to a foot swung this much more.
+constexpr float kBothFree = 0.3F;          // Unweighted by this, feet need not take turns.
+constexpr float kRunningSpeed = 2;         // A second. Nor need they at this speed,
+constexpr float kRunningSwing = 0.35F;     // if they are swung this much.
 constexpr float kShortestSwingSeconds = 0.15F;
 constexpr float kLongestSwingSeconds = 0.5F;  // If the other foot is waiting.
-constexpr float kEaseSeconds = 0.1F;
+constexpr float kEaseSeconds = 0.07F;
+constexpr float kLiftedFirst = 0.2F;  // The share of that easing before the foot travels.
+constexpr float kSwingRate = 22;      // How quickly a freely swinging foot follows, a second.
+constexpr float kLeastSwing = 0.8F;  // Once released, it steps briskly however unsure the proposal.
+constexpr float kGreatestAcceleration = 60;  // A second squared.
+constexpr float kFastestFoot = 6;  // A second, beside the body; less when that sits or lies.
+constexpr float kFastestRestingFoot = 2.5F;
 constexpr float kClearance = 0.025F;
-constexpr float kHeldUp = 0.07F;  // A foot that is aimed this high is lifted, moving or not.
 
-// Quicker steps at speed keep the stride within the legs' reach.
-float StepSeconds(float legs_per_second) {
-  return Clamp(0.46F - 0.055F * legs_per_second, 0.2F, 0.42F);
-}
+// Steps of its own. A foot this far from its aim takes one, as does one turned this far.
+constexpr float kStepDistance = 0.2F;
+constexpr float kStepAngle = Degrees(40);
+constexpr float kSlowStepSeconds = 0.42F;  // Quicker steps at speed keep the stride within reach.
+constexpr float kQuickStepSeconds = 0.2F;
+constexpr float kQuickStepSpeed = 4.5F;  // A second.
+constexpr float kStepHeight = 0.047F;
+constexpr float kStepOverlap = 0.92F;  // Of a step, after which the other foot may start.
+constexpr float kStepStill = 0.03F;    // Of a step, at each end: it only rises or falls,
+constexpr float kStepTop = 0.16F;      // and in its middle, it is at full height.
+// A planted foot whose aim is turned between these chords pivots on its ball, at up to this rate.
+constexpr float kWrungFrom = 0.75F;
+constexpr float kWrungFully = 1.3F;
+constexpr float kPivotRate = 10;
 
-// The foot is off the floor before it travels, and has stopped before it lands.
-float StepProgress(float phase) { return Ramp(phase, 0.03F, 0.97F); }
+float StepProgress(float phase) { return Ramp(phase, kStepStill, 1 - kStepStill); }
 
 // A planted foot may raise its heel, and is otherwise flat.
-Quat TiltOf(const Quat& turn, const Vec3& facing, float freedom) {
-  const Quat tilt = glm::conjugate(YawToward(facing)) * turn;
+Quat AllowedTilt(const Quat& tilt, float freedom) {
   if (freedom == 1) return tilt;
   const float heel = std::min(0.0F, tilt.x * std::copysign(1.0F, tilt.w));
   return Nlerp({std::sqrt(std::max(0.0F, 1 - Square(heel))), heel, 0, 0}, tilt, freedom);
 }
 
-}  // namespace
-
-Footing::Frame Footing::Plan(const Targets& targets, const Proposal& proposal,
-                             const Proportions& proportions, const BodyPose& body) {
-  const float leg = proportions.leg_length;
-  Frame frame{.velocity = proposal.velocity + targets.locomotion,
-              .right = glm::cross(UnitOr(Facing(body.turn[Bone::kHips]), Vec3(0, 0, -1)), kUp),
-              .leg_length = leg,
-              .seconds = targets.seconds};
-  const auto& [left, right] = proposal.feet;
-  const float lower = std::max(0.0F, std::min(left.toe.y, right.toe.y));
-  const float hips = body.position[Bone::kHips].y - targets.ground[kLeft].height;
-  frame.unweighted = std::max(Ramp(lower, 0.04F, 0.1F), Ramp(hips / leg, 0.4F, 0.3F));
-
-  // Feet that are aimed to stay under a moving body must land ahead of it.
-  const float both_swing = std::min(left.swing, right.swing) * (1 - frame.unweighted);
-  const float lead_share = Lerp(1, std::min(1.0F, 2 * both_swing), proposal.steps_itself);
-  const float lead_seconds = StepSeconds(Length(frame.velocity) / leg) / 2;
-  const Vec3 lead = NoLongerThan(frame.velocity * lead_seconds, kLongestLead * leg) * lead_share;
-  for (const Side side : kSides) {
-    const FootProposal& foot = proposal.feet[side];
-    const Vec3 hip = body.position[Bone::kHips] +
-                     body.turn[Bone::kHips] * proportions.offset[OnSide(Bone::kUpperLegL, side)];
-    Aim& aim = frame.aims[side];
-    aim = {.place = Level(hip + foot.toe * leg) + lead,
-           .facing = UnitOr(Facing(foot.turn), feet_[side].facing),
-           .height = std::max(0.0F, foot.toe.y - lower * (1 - frame.unweighted)),
-           .swing = foot.swing};
-    if (!started_) feet_[side] = {.place = aim.place, .facing = aim.facing};
-    feet_[side].place -= targets.locomotion * targets.seconds;
-  }
-  started_ = true;
-  for (const Side side : kSides) frame.aims[side].place = Uncrossed(side, frame);
-  return frame;
-}
-
 // The aimed place, moved so that toe and heel stay on their own side of the other foot. A swing
 // that the proposal is sure of may cross, as dancers' do.
-Vec3 Footing::Uncrossed(Side side, const Frame& frame) const {
-  const Aim& aim = frame.aims[side];
-  const Foot& other = feet_[1 - side];
-  const Vec3 outward = frame.right * Outward(side);
-  const float toes_apart = glm::dot(aim.place - other.place, outward);
+Vec3 Uncrossed(const FootAim& aim, const Foot& other, const Vec3& outward, float leg_length) {
+  const float toes_apart = glm::dot(aim.place - other.place, outward) / leg_length;
   const float heels_nearer = kFootLength * glm::dot(aim.facing - other.facing, outward);
-  const float gap = (kLeastGap + std::max(0.0F, heels_nearer)) * frame.leg_length;
-  return aim.place + outward * (std::max(0.0F, gap - toes_apart) * (1 - aim.swing));
+  const float missing = kLeastGap + std::max(0.0F, heels_nearer) - toes_apart;
+  return aim.place + outward * (Clamp(missing, 0, kMostUncrossing) * leg_length * (1 - aim.swing));
 }
 
-void Footing::ReleaseOrPlant(Side side, const Frame& frame) {
-  Foot& foot = feet_[side];
-  const Foot& other = feet_[1 - side];
-  const Aim& aim = frame.aims[side];
-  const Aim& other_aim = frame.aims[1 - side];
-  const float distance = Length(aim.place - foot.place) / frame.leg_length;
-  const float other_distance = Length(other_aim.place - other.place) / frame.leg_length;
-  const bool unweighted = frame.unweighted > 0.3F;
-  foot.state_seconds += frame.seconds;
+float DistanceToAim(Side side, const FootAims& aims, const Feet& feet) {
+  return Length(aims.feet[side].place - feet[side].place) / aims.leg_length;
+}
 
-  bool released = false;
-  if (foot.released) {
-    const bool others_turn =
-        !unweighted && other_aim.swing > kReleaseSwing && other_distance > kReleaseDistance &&
-        (other_aim.swing > aim.swing + 0.15F || foot.state_seconds > kLongestSwingSeconds);
-    const bool going = aim.swing > kPlantSwing && (aim.swing > 0.5F || distance > 0.025F);
-    released = foot.state_seconds < kShortestSwingSeconds ||
-               ((going || aim.height > 0.6F * kHeldUp) && !others_turn);
-  } else {
-    const bool wanted =
-        (aim.swing > kReleaseSwing && distance > kReleaseDistance) || aim.height > kHeldUp;
-    const bool others_first = other_aim.swing * other_distance > aim.swing * distance;
-    released = wanted && !foot.stepping() &&
-               (unweighted || !(other.released || other.stepping() || others_first));
+}  // namespace
+
+FootAims AimFeet(const Proposal& proposal, const Feet& feet, float support,
+                 const Proportions& proportions, const BodyPose& body) {
+  const float leg = proportions.leg_length;
+  const auto& [left, right] = proposal.feet;
+  const float lower = std::max(0.0F, std::min(left.toe.y, right.toe.y));
+  const float hips = (body.position[Bone::kHips].y - support) / leg;
+  const float resting = Ramp(hips, kSquattingHips, kRestingHips);
+  const float flying =
+      Ramp(lower, kSkimmingLift, kFlyingLift) * Ramp(hips, kCrawlingHips, kLeapingHips);
+  FootAims aims{.velocity = proposal.velocity,
+                .right = glm::cross(UnitOr(Facing(body.turn[Bone::kHips]), Vec3(0, 0, -1)), kUp),
+                .unweighted = std::max(flying, resting),
+                .resting = resting,
+                .leg_length = leg};
+  for (const Side side : kSides) {
+    const FootProposal& foot = proposal.feet[side];
+    const Vec3 hip =
+        JointOf(body, Bone::kHips) * proportions.offset[OnSide(Bone::kUpperLegL, side)];
+    const Vec3 facing = UnitOr(Facing(foot.turn), feet[side].facing);
+    FootAim& aim = aims.feet[side];
+    aim = {.place = Level(hip + foot.toe * leg),
+           .facing = facing,
+           .tilt = glm::conjugate(YawToward(facing)) * foot.turn,
+           .lift = std::max(0.0F, foot.toe.y - lower * (1 - flying)),
+           .swing = foot.swing,
+           .under_hip = Level(hip)};
+    const Vec3& toe = proportions.offset[OnSide(Bone::kToeL, side)];
+    const float reach = proportions.legs[side].length() + kPointedFoot * Length(toe);
+    const float drop = hip.y - support - proportions.toes[side].y;
+    const auto range = [&](float lift) {
+      return std::sqrt(
+          std::max(Square(reach) - Square(drop - lift * leg), Square(kLeastRange * leg)));
+    };
+    aim.range = range(0);
+    aim.place = aim.under_hip + NoLongerThan(aim.place - aim.under_hip, range(aim.lift));
   }
-  if (released != foot.released) foot.state_seconds = 0;
-  foot.released = released;
-  foot.freedom =
-      Clamp(foot.freedom + (released ? frame.seconds : -frame.seconds) / kEaseSeconds, 0, 1);
+  return aims;
 }
 
-void Footing::StartStep(const Frame& frame) {
+void Footing::Step(const FootAims& proposed, float seconds, Feet& feet) {
+  FootAims aims = proposed;
+  for (const Side side : kSides) {
+    aims.feet[side].place = Uncrossed(aims.feet[side], feet[Opposite(side)],
+                                      aims.right * Outward(side), aims.leg_length);
+  }
+  for (const Side side : kSides) {
+    State& state = states_[side];
+    state.seconds += seconds;
+    const bool released = IsReleased(side, aims, feet);
+    if (released != state.released) state.seconds = 0;
+    state.released = released;
+    state.freedom = Clamp(state.freedom + (released ? seconds : -seconds) / kEaseSeconds, 0, 1);
+  }
+  StartStep(aims, feet);
+  for (const Side side : kSides) {
+    Move(side, aims, seconds, feet[side]);
+    StepRound(side, aims.right, aims.leg_length, seconds, feet);
+  }
+}
+
+bool Footing::IsReleased(Side side, const FootAims& aims, const Feet& feet) const {
+  const State& state = states_[side];
+  const State& other = states_[Opposite(side)];
+  const FootAim& aim = aims.feet[side];
+  const float other_swing = aims.feet[Opposite(side)].swing;
+  const float distance = DistanceToAim(side, aims, feet);
+  const float other_distance = DistanceToAim(Opposite(side), aims, feet);
+  const bool both_free = aims.unweighted > kBothFree;
+  const bool stranded =
+      distance > kStepDistance && Length(feet[side].place - aim.under_hip) > aim.range;
+  const bool runs = Length(aims.velocity) > kRunningSpeed * aims.leg_length &&
+                    aim.swing > kRunningSwing && distance > kReleaseDistance;
+  if ((stranded || runs) && !state.stepping()) return true;
+  if (state.released) {
+    const bool others_turn =
+        !both_free && other_swing > kReleaseSwing && other_distance > kReleaseDistance &&
+        (other_swing > aim.swing + kOthersTurnSwing || state.seconds > kLongestSwingSeconds);
+    const bool going =
+        aim.swing > kSureSwing || (aim.swing > kPlantSwing && distance > kPlantDistance);
+    return state.seconds < kShortestSwingSeconds ||
+           ((going || aim.lift > kPlantLift) && !others_turn);
+  }
+  const bool wanted =
+      (aim.swing > kReleaseSwing && distance > kReleaseDistance) || aim.lift > kHeldUp;
+  const bool others_first = other_swing * other_distance > aim.swing * distance;
+  return wanted && !state.stepping() &&
+         (both_free || !(other.released || other.stepping() || others_first));
+}
+
+void Footing::StartStep(const FootAims& aims, const Feet& feet) {
   std::array<float, 2> urge{};
   for (const Side side : kSides) {
-    const Foot& foot = feet_[side];
-    if (foot.step_phase < 0.92F || foot.released) return;
-    const Aim& aim = frame.aims[side];
-    const float distance = Length(aim.place - foot.place) / (kStepDistance * frame.leg_length);
-    const float turned = Length(aim.facing - foot.facing) / kStepAngle;
-    urge[side] = foot.stepping() ? 0 : std::sqrt(Square(distance) + Square(turned));
+    const State& state = states_[side];
+    if (state.step_phase < kStepOverlap || state.released) return;
+    const float distance = DistanceToAim(side, aims, feet) / kStepDistance;
+    const float turned = Length(aims.feet[side].facing - feet[side].facing) / kStepAngle;
+    urge[side] = state.stepping() ? 0 : Square(distance) + Square(turned);
   }
   const Side side = urge[kLeft] > urge[kRight] ? kLeft : kRight;
   if (urge[side] < 1) return;
-  Foot& foot = feet_[side];
-  foot.step_phase = 0;
-  foot.step_seconds = StepSeconds(Length(frame.velocity) / frame.leg_length);
-  foot.step_height = std::min(0.035F + 0.012F * urge[side], 0.1F);
+  const float haste = std::min(1.0F, Length(aims.velocity) / (kQuickStepSpeed * aims.leg_length));
+  states_[side].step_phase = 0;
+  states_[side].step_seconds = Lerp(kSlowStepSeconds, kQuickStepSeconds, haste);
 }
 
-// Moves a foot along the floor, and returns its height in leg lengths.
-float Footing::Advance(Side side, const Frame& frame) {
-  Foot& foot = feet_[side];
-  const Aim& aim = frame.aims[side];
-  const float pull =
-      kSwingRate * std::max(aim.swing, kLeastSwing) * Ramp(foot.freedom, 0.2F, 1) * frame.seconds;
+void Footing::Move(Side side, const FootAims& aims, float seconds, Foot& foot) {
+  State& state = states_[side];
+  const FootAim& aim = aims.feet[side];
+  const float pull = kSwingRate * std::max(aim.swing, kLeastSwing) *
+                     Ramp(state.freedom, kLiftedFirst, 1) * seconds;
   float share = pull / (1 + pull);
-  const float clearance = kClearance * Ramp(frame.unweighted, 1, 0.3F);
-  const float lift = std::max(aim.height, clearance) * Ramp(foot.freedom, 0, 1);
-  foot.lift = std::max(0.0F, foot.lift + foot.lift_inertia
-                                             .Step(kUp * (lift - foot.lift), frame.seconds, 4,
-                                                   kGreatestLiftAcceleration)
-                                             .y);
-  float height = foot.lift;
-  Vec3 goal = aim.place;
-  const bool stepping = foot.stepping();
-  if (stepping) {
-    const float done = StepProgress(foot.step_phase);
-    foot.step_phase = std::min(1.0F, foot.step_phase + frame.seconds / foot.step_seconds);
-    share = std::max(share, (StepProgress(foot.step_phase) - done) / std::max(1 - done, 1e-6F));
-    goal += frame.velocity * ((1 - foot.step_phase) * foot.step_seconds * (1 - foot.freedom));
-    height =
-        std::max(height, foot.step_height * Ramp(std::abs(foot.step_phase - 0.5F), 0.5F, 0.08F));
-  }
-  Vec3 move = (goal - foot.place) * share;
-  if (!stepping) {
+  const float freedom = Ramp(state.freedom, 0, 1);
+  foot.lift = std::max(aim.lift, kClearance * Ramp(aims.unweighted, 1, kBothFree)) * freedom;
+  foot.tilt = AllowedTilt(aim.tilt, std::max(freedom, aims.unweighted));
+  Vec3 move = (aim.place - foot.place) * share;
+  if (state.stepping()) {
+    const float done = StepProgress(state.step_phase);
+    state.step_phase = std::min(1.0F, state.step_phase + seconds / state.step_seconds);
+    share = std::max(share, (StepProgress(state.step_phase) - done) / std::max(1 - done, 1e-6F));
+    const float seconds_left = (1 - state.step_phase) * state.step_seconds;
+    move = (aim.place + aims.velocity * (seconds_left * (1 - state.freedom)) - foot.place) * share;
+    foot.lift =
+        std::max(foot.lift, kStepHeight * Ramp(std::abs(2 * state.step_phase - 1), 1, kStepTop));
+  } else {
     // A released foot gathers speed; it does not leap.
-    const float fastest = foot.speed + kGreatestAcceleration * frame.leg_length * frame.seconds;
-    move = NoLongerThan(move, fastest * frame.seconds);
+    const float fastest =
+        std::min(state.speed + kGreatestAcceleration * aims.leg_length * seconds,
+                 Lerp(kFastestFoot, kFastestRestingFoot, aims.resting) * aims.leg_length +
+                     Length(aims.velocity));
+    move = NoLongerThan(move, fastest * seconds);
   }
-  foot.place += move;
-  if (frame.seconds > 0) foot.speed = Length(move) / frame.seconds;
+  const Vec3 before = foot.place;
+  foot.place = aim.under_hip + NoLongerThan(foot.place + move - aim.under_hip,
+                                            std::max(kTrailingRange * aim.range,
+                                                     Length(aim.place - aim.under_hip)));
+  if (seconds > 0) state.speed = Length(foot.place - before) / seconds;
+  foot.haste = 1;
 
-  // A planted foot that is wrung too far pivots on its ball.
-  const float wrung = Ramp(Length(aim.facing - foot.facing), 0.75F, 1.3F);
-  share = std::max(share, Approach(10 * wrung * frame.seconds));
+  const float wrung = Ramp(Length(aim.facing - foot.facing), kWrungFrom, kWrungFully);
+  share = std::max(share, Approach(kPivotRate * wrung * seconds));
   if (share > 0) foot.facing = UnitOr(Lerp(foot.facing, aim.facing, share), aim.facing);
-  return height;
-}
-
-// A moving foot goes round the other one, and not through it.
-void Footing::Dodge(Side side, const Frame& frame, float share) {
-  const auto middle = [&](const Foot& foot) {
-    return foot.place - foot.facing * (kFootLength / 2 * frame.leg_length);
-  };
-  const Vec3 apart = middle(feet_[side]) - middle(feet_[1 - side]);
-  const float overlap = kFootLength * frame.leg_length - Length(apart);
-  if (overlap <= 0) return;
-  const Vec3 outward = frame.right * Outward(side);
-  const Vec3 away = UnitOr(apart + outward * (0.04F * frame.leg_length), outward);
-  feet_[side].place += away * (overlap * share);
-}
-
-std::array<Foothold, 2> Footing::Update(const Targets& targets, const Proposal& proposal,
-                                        const Proportions& proportions, const BodyPose& body) {
-  const Frame frame = Plan(targets, proposal, proportions, body);
-  for (const Side side : kSides) ReleaseOrPlant(side, frame);
-  StartStep(frame);
-
-  std::array<Foothold, 2> holds;
-  for (const Side side : kSides) {
-    const Foot& foot = feet_[side];
-    const float height = Advance(side, frame);
-    if (height > 0) Dodge(side, frame, Approach(30 * Ramp(height, 0, 0.02F) * frame.seconds));
-    const Ground& ground = targets.ground[side];
-    Foothold& hold = holds[side];
-    hold.toe = foot.place +
-               kUp * (ground.height + proportions.toes[side].y + height * proportions.leg_length);
-    const float freedom = std::max(Ramp(foot.freedom, 0, 1), frame.unweighted);
-    hold.turn =
-        YawToward(foot.facing) * TiltOf(proposal.feet[side].turn, frame.aims[side].facing, freedom);
-    hold.freedom = Ramp(height, 0, kClearance);
-    if (ground.normal != kUp) hold.turn = Swing(kUp, UnitOr(ground.normal, kUp)) * hold.turn;
-  }
-  return holds;
-}
-
-void Footing::Apply(const Carry& carry) {
-  for (Foot& foot : feet_) {
-    foot.place = carry.Point(foot.place);
-    foot.facing = carry.Direction(foot.facing);
-  }
 }
 
 }  // namespace sinew

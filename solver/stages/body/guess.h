@@ -16,7 +16,8 @@ class GeometricGuess {
 
  private:
   Vec3 ChestFacing(const Targets& targets, const Proportions& proportions) const;
-  void TurnPelvis(const Vec3& chest_facing, const Targets& targets);
+  void TurnPelvis(const Vec3& chest_facing, float seconds);
+  void FollowNeck(const Vec3& neck, float seconds);
 
   Vec3 facing_{0, 0, -1};  // The pelvis's, which lags so that looking around leaves the legs be.
   Vec3 neck_{0};

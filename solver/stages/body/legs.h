@@ -1,21 +1,22 @@
 #ifndef SINEW_SOLVER_STAGES_BODY_LEGS_H_
 #define SINEW_SOLVER_STAGES_BODY_LEGS_H_
 
-#include <optional>
-
+#include "solver/frame/two_bone.h"
 #include "solver/math/inertia.h"
-#include "solver/stages/body/footing.h"
+#include "solver/stages/body/feet.h"
 
 namespace sinew {
 
-// Poses a leg from the solved pelvis to its foothold or its tracker. A leg that is too short rolls
-// its foot over the toe, and then pulls it off its place.
+// Poses a leg from the solved pelvis to its foothold or its tracker. A knee has mass: where it
+// would have to snap, the foot gives.
 class Leg {
  public:
   struct Goal {
     Side side;
     const Foothold& hold;
-    Vec3 knee;  // As FootProposal::knee.
+    const Ground& ground;
+    Vec3 knee;         // As FootProposal::knee.
+    float knee_swing;  // The tangent of a further turn to the right.
   };
 
   void Solve(const Goal& goal, const Targets& targets, const Proportions& proportions,
@@ -23,14 +24,30 @@ class Leg {
   void Apply(const Carry& carry);
 
  private:
-  // On the floor a knee has many ways out of the ground, so the way taken is given inertia.
-  void Follow(const Vec3& pole, const Vec3& kneeling, float seconds, float agility, float length);
+  struct Shape {
+    LimbCircle circle;
+    Vec3 pole;
+    Quat foot;
+  };
 
+  float Reach(float wanted, const Limb& leg, float seconds);
+  Transform PlaceFoot(const Goal& goal, const Vec3& hip, const Targets& targets,
+                      const Proportions& proportions, const BodyPose& body);
+  void KeepKneeUp(const Goal& goal, const Targets& targets, const Limb& leg, const Vec3& outward,
+                  Shape& shape);
+  void SteadyKnee(const Goal& goal, const Targets& targets, const Proportions& proportions,
+                  Shape& shape);
+  static void Write(const Goal& goal, const Shape& shape, const Proportions& proportions,
+                    BodyPose& body);
+
+  float bend_ =
+      -1;  // The knee's distance from the line of the leg; negative before the first frame.
+  // On the floor a knee has many ways out of the ground, so the way taken is given inertia.
   Vec3 pole_{0};  // Zero before the first frame.
-  Vec3 pole_lag_{0};
   Inertia pole_inertia_;
   Vec3 kneeling_{0};  // How far the ankle is drawn from its place to keep the knee up.
   Inertia kneeling_inertia_;
+  Follower knee_;
 };
 
 }  // namespace sinew

@@ -7,7 +7,7 @@
 namespace sinew {
 
 // Mixes the learned prior with the geometric guess, which takes over where the prior knows nothing:
-// when it is switched off, when tracking is lost, and for legs that walk by stick.
+// when it is switched off, and when tracking is lost.
 class Proposer {
  public:
   Proposal Propose(const Targets& targets, bool use_prior, const Proportions& proportions);
@@ -17,7 +17,6 @@ class Proposer {
   GeometricGuess guess_;
   Prior prior_;
   float prior_share_ = -1;  // Negative before the first frame.
-  float stick_share_ = 0;
 };
 
 }  // namespace sinew

@@ -1,14 +1,18 @@
 #ifndef SINEW_SOLVER_STAGES_BODY_STANCE_H_
 #define SINEW_SOLVER_STAGES_BODY_STANCE_H_
 
+#include "solver/stages/body/balance.h"
 #include "solver/stages/body/footing.h"
 #include "solver/stages/body/legs.h"
+#include "solver/stages/body/lying.h"
 #include "solver/stages/body/proposer.h"
+#include "solver/stages/body/shin_spacing.h"
+#include "solver/stages/body/striding.h"
 #include "solver/stages/body/trunk.h"
 
 namespace sinew {
 
-// The stages up to the arms, and what they remember: proposal, trunk, footing, legs.
+// The stages up to the arms, and what they remember: proposal, gait, trunk, feet, legs.
 class Stance {
  public:
   // Writes the trunk. `base` is the game's animation, or null.
@@ -23,11 +27,22 @@ class Stance {
   const Proposal& proposal() const { return proposal_; }
 
  private:
+  void MoveFeet(const Targets& targets, float support, const Proportions& proportions,
+                const BodyPose& body);
+
   Proposer proposer_;
+  Proposal proposal_;
+  Recline recline_;
+  Gait gait_;
+  Balance balance_;
   Trunk trunk_;
+  Bed bed_;
+  Feet feet_;
+  bool feet_placed_ = false;
+  std::optional<Striding> striding_;  // While there is one, it moves the feet in place of Footing.
   Footing footing_;
   std::array<Leg, 2> legs_;
-  Proposal proposal_;
+  ShinSpacing spacing_;
 };
 
 }  // namespace sinew

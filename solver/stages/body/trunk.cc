@@ -13,7 +13,10 @@ namespace {
 // The values below were tuned on motion capture.
 constexpr float kFastestTurn = 9;                 // Radians a second.
 constexpr float kGreatestTurnAcceleration = 110;  // Radians a second squared.
-constexpr float kTrackedAgility = 2;  // Added to those limits, as a multiple, by a hips tracker.
+constexpr float kTrackedAgility = 2;    // Added to those limits, as a multiple, by a hips tracker.
+constexpr float kFloorAgility = 0.4F;   // Their share for a trunk that the floor bears.
+constexpr float kKneelingEyes = 0.65F;  // In eye heights; that begins between these.
+constexpr float kFloorSittingEyes = 0.5F;
 // Sines of half of each joint's range.
 constexpr float kHeadOnChest = 0.766F;    // 100 degrees.
 constexpr float kChestOnPelvis = 0.707F;  // 90 degrees.
@@ -30,6 +33,7 @@ constexpr float kSwingBackBias = 0.05F;
 constexpr float kSwingMemory = 0.5F;
 constexpr float kSwingSeconds = 0.03F;  // A time constant.
 constexpr float kFastestSwing = 2.5F;   // Radians a second.
+constexpr float kFastestSweep = 3.5F;   // The same, together with the trunk's own turning.
 
 // `turn`, brought within a range of `other`.
 Quat WithinRange(const Quat& turn, const Quat& other, float max_half_sine) {
@@ -113,23 +117,44 @@ void FollowHipsTracker(const Targets& targets, const Proportions& proportions, B
     Bend(goal - body.position[Bone::kHips], give, proportions, body);
 }
 
+// The trunk is as long as it is, so the hips come only part of the way along it.
+void BendToward(const Vec3& hips, float weight, const Proportions& proportions, BodyPose& body) {
+  constexpr float kAlongShare = 0.5F;
+  constexpr float kOrdinaryMiss = 0.025F;  // Eye heights; people differ so much among themselves.
+  // Sines. A trunk that lies on its back or side rests on something, whatever its build.
+  constexpr float kLevel = 0.2F;
+  constexpr float kRaised = 0.7F;
+  const Quat& pelvis = body.turn[Bone::kHips];
+  weight *= Ramp(std::max(AxisY(pelvis).y, AxisZ(pelvis).y), kLevel, kRaised);
+  if (weight == 0) return;
+  const Vec3 now = JointOf(body, Bone::kHips) * proportions.between_thighs;
+  const Vec3 miss = hips - now - NoLongerThan(hips - now, kOrdinaryMiss * proportions.eye_height);
+  if (miss == Vec3(0)) return;
+  const Vec3 across = Perpendicular(miss, UnitOr(now - body.position[Bone::kHead], -kUp));
+  Bend(Lerp(across, miss, kAlongShare) * weight, {kNeckGive, 1, 1, 1, 1}, proportions, body);
+}
+
 }  // namespace
 
 void Trunk::Solve(const Targets& targets, const HandClaims& hands, const Proposal& proposal,
-                  const Proportions& proportions, BodyPose& body) {
+                  const Vec3& hips, const Proportions& proportions, BodyPose& body) {
   ChooseTurns(targets, proposal, proportions, body);
   body.position[Bone::kHead] = targets.eyes * -proportions.eyes_from_head;
   HangFromHead(proportions, body);
+  BendToward(hips, 1 - targets.tracker(Tracker::kHips).weight(), proportions, body);
   LeanIntoReach(targets, hands, proportions, body);
-  LimitSpeed(targets, body);
+  LimitSpeed(targets, proportions, body);
   HangFromHead(proportions, body);
   if (targets.tracker(Tracker::kHips).present()) FollowHipsTracker(targets, proportions, body);
   KeepHipsAboveGround(targets, proportions, body);
 }
 
 // A guess may change its mind at once, as when the head has turned right round; a body cannot.
-void Trunk::LimitSpeed(const Targets& targets, BodyPose& body) {
-  const float agility = 1 + kTrackedAgility * targets.tracker(Tracker::kHips).weight();
+void Trunk::LimitSpeed(const Targets& targets, const Proportions& proportions, BodyPose& body) {
+  const float low =
+      Ramp(targets.EyesOverFloor() / proportions.eye_height, kKneelingEyes, kFloorSittingEyes);
+  const float agility = Lerp(Lerp(1, kFloorAgility, low), 1 + kTrackedAgility,
+                             targets.tracker(Tracker::kHips).weight());
   for (std::size_t i = 0; i < kTrunk.size(); ++i) {
     Quat& turn = body.turn[kTrunk[i]];
     if (started_) {
@@ -145,6 +170,7 @@ void Trunk::LimitSpeed(const Targets& targets, BodyPose& body) {
 
 void Trunk::Apply(const Carry& carry) {
   swung_out_ = carry.Direction(swung_out_);
+  to_hips_ = carry.Direction(to_hips_);
   for (Quat& turn : turns_) turn = carry.Turn(turn);
   for (Inertia& inertia : inertias_) inertia.velocity = carry.Direction(inertia.velocity);
 }
@@ -153,28 +179,35 @@ void Trunk::Apply(const Carry& carry) {
 // and changes at a bounded speed.
 void Trunk::KeepHipsAboveGround(const Targets& targets, const Proportions& proportions,
                                 BodyPose& body) {
-  const float ground = std::min(targets.ground[kLeft].height, targets.ground[kRight].height);
   const float hips_over_thighs = std::max(0.0F, -proportions.offset[Bone::kUpperLegL].y);
-  const float lowest = ground + kThighRadius * proportions.leg_length +
+  const float lowest = targets.Floor() + kThighRadius * proportions.leg_length +
                        hips_over_thighs * std::max(0.0F, AxisY(body.turn[Bone::kHips]).y);
   const bool first = !std::exchange(started_, true);
-  if (body.position[Bone::kHips].y >= lowest && swung_out_ == Vec3(0)) return;
-
   const Vec3 head = body.position[Bone::kHead];
   const float length = std::max(Length(body.position[Bone::kHips] - head), 1e-6F);
   const Vec3 trunk = UnitOr(body.position[Bone::kHips] - head, -kUp);
+  const Vec3 before = std::exchange(to_hips_, trunk);
+  if (body.position[Bone::kHips].y >= lowest && swung_out_ == Vec3(0)) return;
+
   Vec3 wanted{0};
   if (body.position[Bone::kHips].y < lowest && trunk.y < 0) {
     const float rise = Clamp((lowest - head.y) / length, -1, 0);
     const Vec3 behind = AxisZ(body.turn[Bone::kHips]) * kSwingBackBias;
-    const Vec3 away = UnitOr(Level(trunk + behind) + swung_out_ * kSwingMemory, Vec3(0, 0, 1));
+    const Vec3 away = UnitOr(Level(trunk + behind + swung_out_ * kSwingMemory), Vec3(0, 0, 1));
     wanted = away * std::sqrt(1 - Square(rise)) + kUp * rise - trunk;
   }
   const Vec3 change = (wanted - swung_out_) * Approach(targets.seconds / kSwingSeconds);
   swung_out_ = first ? wanted : swung_out_ + NoLongerThan(change, kFastestSwing * targets.seconds);
   if (wanted == Vec3(0) && Length(swung_out_) < 1e-4F) swung_out_ = Vec3(0);
 
-  const Quat swing = Swing(trunk, UnitOr(trunk + swung_out_, trunk));
+  to_hips_ = UnitOr(trunk + swung_out_, trunk);
+  if (!first && targets.tracker(Tracker::kHips).weight() == 0 &&
+      Length(to_hips_ - before) > kFastestSweep * targets.seconds) {
+    to_hips_ =
+        UnitOr(before + NoLongerThan(to_hips_ - before, kFastestSweep * targets.seconds), trunk);
+    swung_out_ = to_hips_ - trunk;
+  }
+  const Quat swing = Swing(trunk, to_hips_);
   for (const Bone bone : kTrunk) body.turn[bone] = swing * body.turn[bone];
   HangFromHead(proportions, body);
 }
