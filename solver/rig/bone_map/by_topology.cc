@@ -184,6 +184,41 @@ bool IsNeckUnderHead(const Figure& figure, std::span<const int> chain, std::size
          glm::dot(past_skin, up) > 0 && radius(place + 1) > kSmallestHead * radius(place);
 }
 
+bool EndsBranch(const Figure& figure, int node) {
+  return figure.may_be_bone[node] &&
+         std::ranges::none_of(figure.skeleton.Children(node),
+                              [&](int child) { return figure.may_be_bone[child]; });
+}
+
+// Whether most branches end in a node with no skin of its own, as some exporters make them all.
+bool MarksItsEnds(const Figure& figure) {
+  int lead = 0;
+  for (int node = 0; node < figure.skeleton.size(); ++node) {
+    const int parent = figure.skeleton.Parent(node);
+    if (parent == kNoNode || !EndsBranch(figure, node)) continue;
+    if (figure.patches[node].vertices > 0) {
+      --lead;
+    } else if (figure.patches[parent].vertices > 0 &&
+               figure.skeleton.DescendantCount(parent) == 1) {
+      ++lead;
+    }
+  }
+  return lead > 0;
+}
+
+// Whether the node is the head's end marker, to which automatic weights gave the skull. Its parent
+// then keeps the jaw, which unlike a neck is about as wide and deep as the skull.
+bool IsMarkerInSkull(const Figure& figure, int node, const Vec3& across, const Vec3& up) {
+  constexpr float kSlimmestJaw = 0.75F;  // Of the skull. A neck is about 0.6 as deep.
+  const int parent = figure.skeleton.Parent(node);
+  const SkinPatch& jaw = figure.patches[parent];
+  const auto is_as_wide = [&](const Vec3& direction) {
+    return jaw.Width(direction) > kSlimmestJaw * figure.patches[node].Width(direction);
+  };
+  return EndsBranch(figure, node) && is_as_wide(across) && is_as_wide(glm::cross(across, up)) &&
+         glm::dot(jaw.centre - figure.skeleton.Position(parent), up) > 0 && MarksItsEnds(figure);
+}
+
 }  // namespace
 
 int FindHead(const Figure& figure, int girdle, const std::array<int, 2>& upper_arms,
@@ -218,6 +253,8 @@ int FindHead(const Figure& figure, int girdle, const std::array<int, 2>& upper_a
       IsNeckUnderHead(figure, chain, head, rise(upper_arms[kLeft], chain[head + 1]), up)) {
     ++head;
   }
+  // Only with a neck to spare: a lone joint under the skull is the neck, however thick.
+  if (head >= 2 && IsMarkerInSkull(figure, chain[head], UnitOr(right - left, Vec3(0)), up)) --head;
   return chain[head];
 }
 

@@ -163,6 +163,9 @@ Figure MakeFigure(const Model& model, std::vector<Node> nodes) {
       node = figure.skeleton.Parent(node);
     }
     SkinPatch& patch = figure.patches[node];
+    patch.low = patch.vertices == 0 ? figure.vertices[i] : glm::min(patch.low, figure.vertices[i]);
+    patch.high =
+        patch.vertices == 0 ? figure.vertices[i] : glm::max(patch.high, figure.vertices[i]);
     const Vec3 offset = figure.vertices[i] - patch.centre;
     patch.centre += offset / static_cast<float>(++patch.vertices);
     patch.scatter += glm::dot(offset, figure.vertices[i] - patch.centre);

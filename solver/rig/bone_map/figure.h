@@ -15,10 +15,17 @@ struct SkinPatch {
   int vertices = 0;
   Vec3 centre{0};     // In the scene.
   float scatter = 0;  // The sum of their squared distances from there.
+  Vec3 low{0};        // The corners of the box round them, along the scene's axes.
+  Vec3 high{0};
 
   float Radius() const {
     return vertices == 0 ? 0 : std::sqrt(scatter / static_cast<float>(vertices));
   }
+  // How far the box reaches past `point` along a unit vector.
+  float ReachPast(const Vec3& point, const Vec3& direction) const {
+    return glm::dot(0.5F * (low + high) - point, direction) + 0.5F * Width(direction);
+  }
+  float Width(const Vec3& direction) const { return glm::dot(high - low, glm::abs(direction)); }
 };
 
 // A skeleton with all that is known of its nodes before any is taken for a bone.

@@ -40,6 +40,21 @@ int FindNeck(const Figure& figure, const BoneMap& map, int girdle, const Vec3& u
   return girdle_is_neck ? girdle : kNoNode;
 }
 
+// Whether the node bends the trunk at hips that lie at the waist, as where the pelvis bone points
+// down from the start of the spine. It may have no skin, and yet is no helper: no leg hangs from
+// it.
+bool IsWaist(const Figure& figure, const BoneMap& map, int node) {
+  constexpr float kLowestWaist = 0.25F;  // Of the way from thighs to arms; most hips are under 0.2.
+  const Skeleton& skeleton = figure.skeleton;
+  const auto middle = [&](Bone left) {
+    return 0.5F * (skeleton.Position(map(left, kLeft)) + skeleton.Position(map(left, kRight)));
+  };
+  return !AreApart(figure, node, map[Bone::kHips]) && !IsControlName(figure.names[node]) &&
+         !skeleton.IsAncestor(node, map[Bone::kUpperLegL]) &&
+         measure::FractionAlong(middle(Bone::kUpperLegL), middle(Bone::kUpperArmL),
+                                skeleton.Position(node)) > kLowestWaist;
+}
+
 // The nodes from above the hips to below the neck that are, or could be, bones of the spine.
 std::vector<int> SpineCandidates(const Figure& figure, const BoneMap& map) {
   const Skeleton& skeleton = figure.skeleton;
@@ -58,6 +73,13 @@ std::vector<int> SpineCandidates(const Figure& figure, const BoneMap& map) {
     if (!map.BoneAt(node) && (!stands_alone || IsControlName(figure.names[node]))) continue;
     candidates.push_back(node);
     below = node;
+  }
+  const bool has_room = !map.Has(Bone::kSpine) && candidates.size() < kSpineBones.size();
+  if (has_room && !candidates.empty() && AreApart(figure, candidates.front(), map[Bone::kHips])) {
+    const auto first = std::ranges::find(path, candidates.front());
+    if (first != path.begin() && IsWaist(figure, map, *std::prev(first))) {
+      candidates.insert(candidates.begin(), *std::prev(first));
+    }
   }
   return candidates;
 }
@@ -133,6 +155,39 @@ int FindToe(const Figure& figure, const BoneMap& map, Side side, const Vec3& up)
   return found;
 }
 
+// A toe that moves no skin: the one joint at the ball of the foot, unless it may be an end marker.
+int FindBareToe(const Figure& figure, const BoneMap& map, Side side, const Vec3& up) {
+  // Of the way from the ankle to the front of the foot's skin. A person's is at about 0.7.
+  constexpr float kNearestBall = 0.4F;
+  constexpr float kFarthestBall = 0.8F;
+  constexpr float kLeastDrop = 0.2F;  // Under the ankle, over the distance ahead of it.
+  const Skeleton& skeleton = figure.skeleton;
+  const int foot = map(Bone::kFootL, side);
+  if (foot == kNoNode || figure.patches[foot].vertices == 0) return kNoNode;
+  // What marks the end of a foot marks that of the head too.
+  const bool has_markers = std::ranges::any_of(skeleton.Subtree(map[Bone::kHead]), [&](int node) {
+    return figure.may_be_bone[node] && figure.IsTip(node);
+  });
+  const Vec3 ankle = skeleton.Position(foot);
+  std::vector<int> found;
+  for (const int node : skeleton.Children(foot)) {
+    if (!figure.may_be_bone[node] || IsTipName(figure.names[node]) ||
+        IsControlName(figure.names[node]) || (has_markers && figure.IsTip(node))) {
+      continue;
+    }
+    const Vec3 offset = skeleton.Position(node) - ankle;
+    const Vec3 ahead = UnitOr(Perpendicular(offset, up), Vec3(0));
+    const float level = glm::dot(offset, ahead);
+    const float front = figure.patches[foot].ReachPast(ankle, ahead);
+    if (level > kNearestBall * front && level < kFarthestBall * front &&
+        front > figure.patches[foot].ReachPast(ankle, -ahead) &&
+        glm::dot(offset, up) < -kLeastDrop * level) {
+      found.push_back(node);
+    }
+  }
+  return found.size() == 1 ? found.front() : kNoNode;
+}
+
 }  // namespace
 
 void MapLinksByTopology(const Figure& figure, BoneTier tier, BoneMap& map) {
@@ -146,6 +201,10 @@ void MapLinksByTopology(const Figure& figure, BoneTier tier, BoneMap& map) {
                 FindClavicle(figure, girdle, map(Bone::kUpperArmL, side)), tier);
     }
     map.Offer(OnSide(Bone::kToeL, side), FindToe(figure, map, side, up), tier);
+    // Where names gave the legs, they would have given a toe.
+    if (tier == BoneTier::kStructure) {
+      map.Offer(OnSide(Bone::kToeL, side), FindBareToe(figure, map, side, up), tier);
+    }
   }
 }
 

@@ -54,18 +54,14 @@ std::string WrongBones(const Rig& rig, const LabelledModel& labelled) {
   return wrong;
 }
 
-TEST(RealRigs, MapAsLabelledAndMostAlsoWithoutNames) {
+TEST(RealRigs, MapAsLabelledWithAndWithoutNames) {
   SKIP_WITHOUT_SHARED();
-  int right_without_names = 0;
   for (const LabelledModel& labelled : LabelledModels(true)) {
     EXPECT_EQ(WrongBones(*MustCreate(labelled.model), labelled), "") << labelled.name;
     const auto nameless = Rig::Create(Scrambled(labelled.model));
     const std::string wrong = nameless.ok() ? WrongBones(**nameless, labelled) : "refused";
-    if (wrong.empty()) ++right_without_names;
-    if (!wrong.empty()) std::cout << labelled.name << " without names: " << wrong << '\n';
+    EXPECT_EQ(wrong, "") << labelled.name << " without names";
   }
-  std::cout << right_without_names << " are right without names\n";
-  EXPECT_GE(right_without_names, 18);
 }
 
 TEST(RealRigs, AnimalsAndStatuesAreRefused) {
