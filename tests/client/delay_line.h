@@ -15,7 +15,7 @@ namespace sinew::test {
 // A distant daemon: a Unix socket that passes connections on to another, late in each direction.
 class DelayLine {
  public:
-  DelayLine(const std::string& target_path, std::chrono::milliseconds one_way = {});
+  explicit DelayLine(const std::string& target_path, std::chrono::milliseconds one_way = {});
   ~DelayLine();
   DelayLine(const DelayLine&) = delete;
   DelayLine& operator=(const DelayLine&) = delete;

@@ -38,10 +38,10 @@ class Writer(threading.Thread):
 def updating(name):
     def steps(client, last):
         for count in itertools.count(last + 1):
-            yield count, lambda: client.update(name, game={"expressions": [{"name": str(count)}]})
+            yield count, lambda: client.update(name, settings={"smoothing": {"position_beta": count}})
 
     def read(client):
-        return int(client.GetAvatar(name=name).game.expressions[0].name)
+        return int(client.GetAvatar(name=name).settings.smoothing.position_beta)
 
     return steps, read
 
@@ -90,7 +90,7 @@ def check(kills, seed=1):
         rig = client.RegisterRig(skeleton=skeleton()).name
         names = [f"{ROOM}/avatars/{index}" for index in range(2)]
         for name in names:
-            client.add_avatar(name, rig, game={"expressions": [{"name": "0"}]})
+            client.add_avatar(name, rig)
         jobs = [*map(updating, names), coming_and_going(rig), uploading()]
         states = [read(client) for _, read in jobs]
         for kill in range(kills):
