@@ -1,8 +1,8 @@
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 
-from api import Code, Publisher
-from harness import ME, DaemonTest, pose, tracking
+from api import Code, Publisher, Subscriber
+from harness import ME, STEP_NS, DaemonTest, pose, skeleton, tracking
 
 
 def t_pose(eye_height=1.5, trigger=0):
@@ -33,6 +33,17 @@ class CalibrationTest(DaemonTest):
             while not call.done():
                 self.stand(stance)
             return call.result().calibration
+
+    def test_a_wearer_who_changes_rig_while_crouching_keeps_their_size(self):
+        subscriber = Subscriber(self.client, ME)
+        crouching = {"head": pose(0, 1.1, 0), "left_hand": {}, "right_hand": {}}
+        self.stand({})
+        standing = subscriber.at(ME, STEP_NS).scale
+        other = self.client.RegisterRig(skeleton={"nodes": skeleton()["nodes"][:-1]}).name
+        self.client.update(ME, rig=other)
+        self.stand(crouching)
+        self.assertAlmostEqual(subscriber.at(ME, 2 * STEP_NS).scale, standing, delta=0.01)
+        self.assertEqual(subscriber.layouts[ME].rig, other)
 
     def test_typed_values_change_one_by_one(self):
         self.client.CalibrateAvatar(name=ME, eye_height=1.5)

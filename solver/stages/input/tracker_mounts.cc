@@ -40,14 +40,12 @@ float Misfit(const Transform& a, const Transform& b, const MountEstimate::Spread
                   Length(a.position - b.position) / spread.metres);
 }
 
-// The frame of a wearer who faces squarely ahead, on the floor under the neck. The lines between
-// the hands and between the feet must agree with the head, which turns freely.
-std::optional<Transform> SquareStance(const Sources& sources, const TrackerMounts::Wearer& wearer) {
+// The way that the body faces, if head, hands and feet agree on one; the head alone turns freely.
+std::optional<Vec3> SquareRight(const Sources& sources, const Posture& posture) {
   constexpr float kLevelCosine = 0.9F;       // 26 degrees.
   constexpr float kAgreementCosine = 0.85F;  // 32 degrees.
   constexpr float kLeastApart = 0.1F;
   constexpr float kStrideSpeed = 0.4F;  // Metres a second, from which one foot leads.
-  const Posture& posture = wearer.posture;
   if (!posture.steady || posture.uprightness < kLevelCosine) return std::nullopt;
   Vec3 right = posture.right;
   const auto agrees = [&](const std::optional<Transform>& from,
@@ -63,23 +61,27 @@ std::optional<Transform> SquareStance(const Sources& sources, const TrackerMount
       !agrees(sources.tracker(Tracker::kLeftFoot), sources.tracker(Tracker::kRightFoot))) {
     return std::nullopt;
   }
-  return Transform{Level(posture.neck) + kUp * wearer.floor, YawToward(glm::cross(kUp, right))};
+  return right;
+}
+
+bool Stands(const Sources& sources, const TrackerMounts::Wearer& wearer) {
+  // In eye heights. Someone who has never stood is told by their hips.
+  constexpr float kLowestEyes = 0.94F;
+  constexpr float kLowestHips = 0.5F;
+  const std::optional<Transform>& hips = sources.tracker(Tracker::kHips);
+  return wearer.posture.height > kLowestEyes * wearer.eye_height &&
+         (!hips || hips->position.y - wearer.floor > kLowestHips * wearer.eye_height);
 }
 
 // The joint of a wearer who stands, in the stance's frame, as `place` is, which is the tracker's.
 // `foot` is the planted foot of its side. Heights are left to WearerBuild.
-std::optional<Transform> StandingJoint(Tracker role, const Vec3& place, const Vec3& foot,
-                                       float eye_height) {
-  constexpr float kLowestStandingHips = 0.5F;  // In eye heights; a seated wearer's are lower.
+std::optional<Transform> StandingJoint(Tracker role, const Vec3& place, const Vec3& foot) {
   constexpr float kTrunkBehindNeck = 0.02F;
   constexpr float kAnkleBehindNeck = 0.06F;
   constexpr float kInstepBeforeAnkle = 0.09F;
   constexpr float kToesOut = Degrees(7);
   if (Length(Level(place)) > kFurthestFromAxis) return std::nullopt;
-  if (IsOnTheTrunk(role)) {
-    if (place.y < kLowestStandingHips * eye_height) return std::nullopt;
-    return Transform{{0, place.y, kTrunkBehindNeck}};
-  }
+  if (IsOnTheTrunk(role)) return Transform{{0, place.y, kTrunkBehindNeck}};
   const float out = Outward(SideWorn(role));
   if (role == Tracker::kLeftFoot || role == Tracker::kRightFoot) {
     const float back = Clamp(kAnkleBehindNeck - place.z, 0, kInstepBeforeAnkle);
@@ -89,17 +91,22 @@ std::optional<Transform> StandingJoint(Tracker role, const Vec3& place, const Ve
   return Transform{{(out * kHalfStance + foot.x) / 2, place.y, place.z}};
 }
 
-// Of someone who sits or crouches it is known only that trunk and planted feet are roughly upright,
-// which is enough to find a tracker that is on sideways.
-std::optional<Transform> SeatedJoint(Tracker role, const Transform& believed) {
-  constexpr float kFurthestSeatedFoot = 0.6F;
-  constexpr float kSidewaysHalfCosine = 0.8F;  // 74 degrees.
-  const float furthest = IsOnTheTrunk(role) ? kFurthestFromAxis : kFurthestSeatedFoot;
-  if (role >= Tracker::kLeftKnee || Length(Level(believed.position)) > furthest ||
-      std::abs(believed.orientation.w) > kSidewaysHalfCosine) {
+// In any other pose, a trunk that is under its neck is roughly upright and faces roughly as the
+// head does, which is enough to find a tracker that is on sideways or backwards.
+std::optional<Transform> UprightTrunk(const Transform& believed, float neck_height, bool square) {
+  constexpr float kLeastDrop = 0.15F;
+  constexpr float kMostLeanTangent = 0.6F;
+  constexpr float kSidewaysHalfCosine = 0.8F;   // 74 degrees,
+  constexpr float kSidewaysCosine = 0.28F;      // and the same.
+  constexpr float kBackwardsHalfCosine = 0.5F;  // 120 degrees, further than anyone looks round.
+  const float drop = neck_height - believed.position.y;
+  if (drop < kLeastDrop || Length(Level(believed.position)) > kMostLeanTangent * drop) {
     return std::nullopt;
   }
-  return Transform{believed.position};
+  const bool is_wrong =
+      AxisY(believed.orientation).y < kSidewaysCosine ||
+      std::abs(believed.orientation.w) < (square ? kSidewaysHalfCosine : kBackwardsHalfCosine);
+  return is_wrong ? std::optional(Transform{believed.position}) : std::nullopt;
 }
 
 }  // namespace
@@ -130,8 +137,10 @@ void MountEstimate::Observe(const Transform& seen, const Spread& spread, float s
   }
   recent_seconds_ = std::min(recent_seconds_ + seconds, kRecentSeconds);
   recent_ = Blend(recent_, seen, seconds / recent_seconds_);
+  scatter_ = Lerp(scatter_, Misfit(recent_, seen, spread), seconds / recent_seconds_);
 
-  if (Misfit(goal_, recent_, spread) > 1 + kProofSeconds / recent_seconds_) {
+  // A strap's error is steady, and a limb that is turned away for a while is not.
+  if (Misfit(goal_, recent_, spread) > 1 + scatter_ + kProofSeconds / recent_seconds_) {
     goal_ = recent_;
     goal_seconds_ = recent_seconds_;
   } else if (goal_seconds_ > 0 && recent_seconds_ > kProofSeconds) {
@@ -156,6 +165,11 @@ void MountEstimate::Advance(float seconds) {
               glm::dot(shown_.position, shown_.position) + glm::dot(axis, axis) < kSettledSquare;
 }
 
+bool MountEstimate::IsMoving() const {
+  constexpr float kArrived = 0.01F;
+  return !on_joint_ && Length(shown_.position - goal_.position) > kArrived;
+}
+
 std::array<bool, 2> TrackerMounts::FindPlantedFeet(const Sources& sources, float floor,
                                                    float seconds) {
   constexpr float kTrailSeconds = 0.05F;  // A time constant.
@@ -178,6 +192,7 @@ std::array<bool, 2> TrackerMounts::FindPlantedFeet(const Sources& sources, float
 
 void TrackerMounts::Observe(const Sources& sources, const Calibration& calibration,
                             const Wearer& wearer, float seconds) {
+  constexpr float kUprightHeadCosine = 0.7F;  // 46 degrees.
   bool any = false;
   for (int i = 0; i < kMounted; ++i) {
     if (calibration.trackers[i]) mounts_[i] = {};
@@ -186,34 +201,36 @@ void TrackerMounts::Observe(const Sources& sources, const Calibration& calibrati
   }
   if (!any) return;
   const std::array<bool, 2> planted = FindPlantedFeet(sources, wearer.floor, seconds);
-  const std::optional<Transform> stance = SquareStance(sources, wearer);
-  if (stance) Measure(sources, calibration, wearer, Inverse(*stance), planted, seconds);
+  if (wearer.posture.uprightness > kUprightHeadCosine)
+    Measure(sources, calibration, wearer, planted, seconds);
 }
 
 void TrackerMounts::Measure(const Sources& sources, const Calibration& calibration,
-                            const Wearer& wearer, const Transform& stance_from_tracking,
-                            const std::array<bool, 2>& planted, float seconds) {
-  constexpr float kLeastStandingShare = 0.94F;
-  const bool stands = wearer.posture.height > kLeastStandingShare * wearer.eye_height;
-  std::array<std::optional<Vec3>, 2> feet;
-  for (const Side side : kSides) {
-    const auto& foot = sources.tracker(Tracker::kLeftFoot, side);
-    if (!foot) feet[side] = Vec3(Outward(side) * kHalfStance, 0, 0);
-    if (foot && planted[side]) feet[side] = stance_from_tracking * foot->position;
-  }
+                            const Wearer& wearer, const std::array<bool, 2>& planted,
+                            float seconds) {
+  const Posture& posture = wearer.posture;
+  const std::optional<Vec3> square = SquareRight(sources, posture);
+  const bool stands = square && Stands(sources, wearer);
+  // The stance's frame is on the floor under the neck.
+  const Transform stance_from_tracking =
+      Inverse({Level(posture.neck) + kUp * wearer.floor,
+               YawToward(glm::cross(kUp, square.value_or(posture.right)))});
   for (int i = 0; i < kMounted; ++i) {
     const std::optional<Transform>& device = sources.trackers[i];
     if (!device || calibration.trackers[i]) continue;
     const auto role = static_cast<Tracker>(i);
-    const std::optional<Vec3>& foot = feet[SideWorn(role)];
-    if (!IsOnTheTrunk(role) && !foot) continue;
+    const Side side = SideWorn(role);
+    const std::optional<Transform>& foot = sources.tracker(Tracker::kLeftFoot, side);
+    const bool bears_weight = stands && (planted[side] || !foot);
+    if (!IsOnTheTrunk(role) && !bears_weight) continue;
     const Transform tracker = stance_from_tracking * *device;
-    std::optional<Transform> joint;
-    if (stands)
-      joint = StandingJoint(role, tracker.position, foot.value_or(Vec3(0)), wearer.eye_height);
-    if (!joint) joint = SeatedJoint(role, mounts_[i].JointAt(tracker));
-    if (joint)
-      mounts_[i].Observe(Inverse(tracker) * *joint, SpreadOf(role, wearer.posture), seconds);
+    const Vec3 sole =
+        foot ? stance_from_tracking * foot->position : Vec3(Outward(side) * kHalfStance, 0, 0);
+    const std::optional<Transform> joint =
+        stands ? StandingJoint(role, tracker.position, sole)
+               : UprightTrunk(mounts_[i].JointAt(tracker), posture.neck.y - wearer.floor,
+                              square.has_value());
+    if (joint) mounts_[i].Observe(Inverse(tracker) * *joint, SpreadOf(role, posture), seconds);
   }
 }
 

@@ -30,6 +30,7 @@ class MountEstimate {
   // `seen` is the joint's expected pose in the tracker's frame.
   void Observe(const Transform& seen, const Spread& spread, float seconds);
   void Advance(float seconds);
+  bool IsMoving() const;  // The joint is on its way to a new place.
   Transform JointAt(const Transform& tracker) const {
     return on_joint_ ? tracker : tracker * shown_;
   }
@@ -37,6 +38,7 @@ class MountEstimate {
  private:
   Transform recent_;  // An average of what was seen.
   float recent_seconds_ = 0;
+  float scatter_ = 0;  // About that average, in spreads.
   Transform goal_;
   float goal_seconds_ = 0;  // Behind its average; 0 for a tracker that is on its joint.
   Transform shown_;
@@ -58,12 +60,12 @@ class TrackerMounts {
   Transform JointAt(Tracker role, const Transform& tracker) const {
     return mounts_[static_cast<int>(role)].JointAt(tracker);
   }
+  bool IsMoving() const { return std::ranges::any_of(mounts_, &MountEstimate::IsMoving); }
 
  private:
   std::array<bool, 2> FindPlantedFeet(const Sources& sources, float floor, float seconds);
   void Measure(const Sources& sources, const Calibration& calibration, const Wearer& wearer,
-               const Transform& stance_from_tracking, const std::array<bool, 2>& planted,
-               float seconds);
+               const std::array<bool, 2>& planted, float seconds);
 
   std::array<MountEstimate, kTrackerCount> mounts_;
   std::array<Vec3, 2> trailing_feet_{};  // A moment behind the foot trackers.

@@ -14,12 +14,18 @@ namespace sinew {
 // metres, and 0 until it has been seen.
 class WearerBuild {
  public:
+  // How far a head that is near its usual height is under it.
+  struct Stoop {
+    float metres;
+    bool still;
+  };
   // Over a floor at y = 0.
   struct Joints {
     Vec3 neck;
     std::optional<Transform> hips;
     std::array<std::optional<Transform>, 2> feet;
-    std::optional<float> stoop;  // For a head near its usual height: how far under that it is.
+    std::optional<Stoop> stoop;
+    bool doubted;  // A tracker has been caught lying, or was not where it was thought to be.
   };
 
   void Observe(const Joints& joints, float seconds);
@@ -31,10 +37,13 @@ class WearerBuild {
   float eye_height() const;
 
  private:
+  float Longest(float length, float seen, const std::optional<Stoop>& stoop, float seconds);
+
   float trunk_ = 0;
   float trunk_extension_ = 0;
   float leg_ = 0;
   float ankle_ = 0;
+  float revising_seconds_left_ = 0;
   float seconds_without_hips_ = 0;
 };
 

@@ -41,15 +41,18 @@ void WearerEstimate::MeasureBuild(const Sources& sources, const Posture& posture
                      JointAt(role, *tracker).orientation};
   };
   const UsualHeight& usual = size_.usual();
-  std::optional<float> stoop;
+  constexpr float kStillSpeed = 0.1F;  // Metres a second.
+  std::optional<WearerBuild::Stoop> stoop;
   if (posture.steady && usual.IsNear(posture.height)) {
-    stoop = std::max(0.0F, usual.height() - posture.height);
+    stoop = {std::max(0.0F, usual.height() - posture.height), posture.speed < kStillSpeed};
   }
-  build_.Observe({.neck = posture.neck - kUp * floor,
-                  .hips = joint(Tracker::kHips),
-                  .feet = {joint(Tracker::kLeftFoot), joint(Tracker::kRightFoot)},
-                  .stoop = stoop},
-                 seconds);
+  build_.Observe(
+      {.neck = posture.neck - kUp * floor,
+       .hips = joint(Tracker::kHips),
+       .feet = {joint(Tracker::kLeftFoot), joint(Tracker::kRightFoot)},
+       .stoop = stoop,
+       .doubted = mounts_.IsMoving() || std::ranges::count(sources.trackers_doubted, true) > 0},
+      seconds);
 }
 
 }  // namespace sinew

@@ -70,7 +70,7 @@ void EasedHeight::Advance(float seconds) {
 }
 
 void WearerSize::Observe(const Posture& posture, float unbent, float seconds) {
-  if (IsMeasurable(posture, usual_)) usual_.Observe(Judge(posture), seconds);
+  if (IsMeasurable(posture, usual_)) usual_.Observe(Judge(posture, unbent == 0), seconds);
   RememberArms(posture, seconds);
   ChooseGoal(unbent);
   eye_height_.Advance(seconds);
@@ -86,7 +86,7 @@ bool WearerSize::ArmsAreTooLong(const Posture& posture) const {
   return posture.reach > Lerp(kLongReach, kLongestReach, sure) * posture.height;
 }
 
-UsualHeight::Sighting WearerSize::Judge(const Posture& posture) const {
+UsualHeight::Sighting WearerSize::Judge(const Posture& posture, bool guesses_slack) const {
   // Evidence, beside that of an average adult's height.
   constexpr float kTallEvidence = 0.3F;     // At least; nobody sits so high.
   constexpr float kWalkingEvidence = 0.7F;  // Nobody walks in a chair,
@@ -95,7 +95,8 @@ UsualHeight::Sighting WearerSize::Judge(const Posture& posture) const {
   const float height = posture.height;
   const float adult =
       Commonness(height, kAssumedEyeHeight) * Ramp(height, kTallSeatedEyes, kShortStandingEyes);
-  const float slack = posture.steady ? LikelySlack(posture, usual_.seconds_held()) : 0;
+  const float slack =
+      guesses_slack && posture.steady ? LikelySlack(posture, usual_.seconds_held()) : 0;
   UsualHeight::Sighting seen{.height = height + slack, .credit = adult};
   if (posture.buried) {
     seen.evidence = kBuriedEvidence;

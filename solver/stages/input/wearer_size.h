@@ -35,7 +35,7 @@ class WearerSize {
 
  private:
   bool ArmsAreTooLong(const Posture& posture) const;
-  UsualHeight::Sighting Judge(const Posture& posture) const;
+  UsualHeight::Sighting Judge(const Posture& posture, bool guesses_slack) const;
   void RememberArms(const Posture& posture, float seconds);
   void ChooseGoal(float unbent);
 

@@ -73,9 +73,16 @@ TEST(TrackerMounts, OneThatIsOnBackwardsIsFoundOnSomeoneWhoSits) {
   Wearer wearer = QuickWearer({.calibration = {.eye_height = kEyeHeight}});
   Strap({.crouch = 0.45F, .has_trackers = true}, UsualStraps()[1], wearer.frame);
   wearer.Play(5);
-  for (const Bone bone : {Bone::kHips, Bone::kFootL, Bone::kFootR}) {
-    EXPECT_LT(AngleBetween(wearer.Turn(bone), kNoRotation), Degrees(15));
-  }
+  EXPECT_LT(AngleBetween(wearer.Turn(Bone::kHips), kNoRotation), Degrees(15));
+}
+
+TEST(TrackerMounts, FeetThatAreKneltOnAreNotTakenToBeStrappedAskew) {
+  Wearer wearer = QuickWearer();
+  const Quat toes_down = AboutX(Degrees(-85));
+  Strap({.crouch = 0.65F, .has_trackers = true}, {.feet = {{0, 0.08F, 0.1F}, toes_down}},
+        wearer.frame);
+  wearer.Play(10);
+  EXPECT_LT(AngleBetween(wearer.Turn(Bone::kFootL), toes_down), 1e-3F);
 }
 
 TEST(TrackerMounts, ChestAndKneeTrackersAreLearntToo) {
