@@ -15,7 +15,8 @@ sinew_library(sinew_transport FOLDERS transport
 
 sinew_program(sinewd FOLDERS main access control service store streams
   LINK sinew_transport sinew_convert sinew_token sinew_import sinew_command_line SQLite::SQLite3
-       prometheus-cpp::pull absl::cleanup absl::strings absl::time "${SINEW_SYSTEMD_LIBRARY}")
+       OpenSSL::Crypto prometheus-cpp::pull absl::cleanup absl::strings absl::time
+       "${SINEW_SYSTEMD_LIBRARY}")
 set_source_files_properties(service/status_method.cc PROPERTIES
                             COMPILE_DEFINITIONS SINEW_VERSION="${PROJECT_VERSION}")
 

@@ -38,12 +38,24 @@ std::string MeasurementTable(const Rig& rig, const std::string& format) {
   return FormatTable(rows);
 }
 
-std::string ReportForPeople(const Rig& rig, const std::string& format) {
+std::string LicenceTable(const Licence& licence) {
+  std::vector<TableRow> rows = {
+      {"authors", licence.authors},
+      {"licence", licence.terms},
+      {"other_terms", licence.other_url},
+      {"may_wear", licence.everyone_may_wear ? "everyone" : "only those whom the author permits"},
+      {"redistribution", licence.may_redistribute ? "allowed" : "not allowed"}};
+  std::erase_if(rows, [](const TableRow& row) { return row.back().empty(); });
+  return FormatTable(rows);
+}
+
+std::string ReportForPeople(const Rig& rig, const Model& model) {
   std::string report = BoneTable(rig);
   std::vector<TableRow> helpers = {{"HELPER", "JOB"}};
   for (const auto& [node, job] : Helpers(rig)) helpers.push_back({node, job});
   if (helpers.size() > 1) absl::StrAppend(&report, "\n", FormatTable(helpers));
-  absl::StrAppend(&report, "\n", MeasurementTable(rig, format));
+  absl::StrAppend(&report, "\n", MeasurementTable(rig, model.format));
+  if (model.licence) absl::StrAppend(&report, "\n", LicenceTable(*model.licence));
   std::vector<TableRow> warnings;
   for (const std::string& warning : rig.warnings()) warnings.push_back({"warning:", warning});
   if (!warnings.empty()) absl::StrAppend(&report, "\n", FormatTable(warnings));
@@ -63,11 +75,11 @@ class InspectVerb : public Command {
     if (json_ && xml_) return UsageError("give --json or --xml, not both");
     ASSIGN_OR_RETURN(const LoadedRig loaded, rig_flags_.Load(path_));
     if (json_) {
-      std::cout << RigReportJson(*loaded.rig, loaded.model.format);
+      std::cout << RigReportJson(*loaded.rig, loaded.model);
     } else if (xml_) {
       std::cout << AxisMapXml(*loaded.rig);
     } else {
-      std::cout << ReportForPeople(*loaded.rig, loaded.model.format);
+      std::cout << ReportForPeople(*loaded.rig, loaded.model);
     }
     return absl::OkStatus();
   }

@@ -16,10 +16,42 @@
 namespace sinew {
 namespace {
 
+class SharingFlags {
+ public:
+  void Declare(Flags& flags) {
+    flags.Add("--wear", &wear_, "Who may wear it (default: the owner, or as a VRM's licence says)")
+        .OneOf({"owner", "everyone"});
+    flags
+        .Add("--download", &download_,
+             "Who may download it (default: rooms where it is worn, if a VRM's licence allows)")
+        .OneOf({"owner", "room", "everyone"});
+  }
+
+  bool is_given() const { return wear_ || download_; }
+
+  v1::RigSharing Sharing() const {
+    v1::RigSharing sharing;
+    sharing.set_wear(AudienceOf(wear_));
+    sharing.set_download(AudienceOf(download_));
+    return sharing;
+  }
+
+ private:
+  static v1::Audience AudienceOf(const std::optional<std::string>& word) {
+    if (!word) return v1::AUDIENCE_UNSPECIFIED;
+    if (word == "room") return v1::AUDIENCE_ROOM;
+    return word == "everyone" ? v1::AUDIENCE_EVERYONE : v1::AUDIENCE_OWNER;
+  }
+
+  std::optional<std::string> wear_;
+  std::optional<std::string> download_;
+};
+
 class RigAddVerb : public DaemonCommand {
   void DeclareOwn(Flags& flags) override {
     flags.Add("MODEL", &path_, "A model file").Required();
     rig_.Declare(flags);
+    sharing_.Declare(flags);
   }
 
   absl::Status RunWith(const Client& client) override {
@@ -32,6 +64,7 @@ class RigAddVerb : public DaemonCommand {
       return absl::InvalidArgumentError(absl::StrCat(path_, ": ", rig.status().message()));
     }
     RETURN_IF_FAILED(rig);
+    if (sharing_.is_given()) RETURN_IF_FAILED(client.ShareRig(rig->name(), sharing_.Sharing()));
     for (const std::string& warning : rig->warnings()) Warn(warning);
     std::cout << IdOf(rig->name()) << '\n';
     return absl::OkStatus();
@@ -39,6 +72,22 @@ class RigAddVerb : public DaemonCommand {
 
   std::string path_;
   RigFlags rig_;
+  SharingFlags sharing_;
+};
+
+class RigShareVerb : public DaemonCommand {
+  void DeclareOwn(Flags& flags) override {
+    flags.Add("ID", &rig_, "The rig").Required();
+    sharing_.Declare(flags);
+  }
+
+  absl::Status RunWith(const Client& client) override {
+    if (!sharing_.is_given()) return UsageError("give --wear or --download");
+    return client.ShareRig(rig_, sharing_.Sharing()).status();
+  }
+
+  std::string rig_;
+  SharingFlags sharing_;
 };
 
 class RigListVerb : public DaemonCommand {
@@ -48,6 +97,7 @@ class RigListVerb : public DaemonCommand {
     ASSIGN_OR_RETURN(const auto rigs, client.ListRigs());
     std::vector<TableRow> rows = {{"ID", "NAME", "FORMAT", "SIZE", "EYE HEIGHT"}};
     for (const v1::Rig& rig : rigs) {
+      for (const std::string& warning : rig.warnings()) Warn(warning);
       if (json_) std::cout << ToJson(rig) << '\n';
       rows.push_back({IdOf(rig.name()), rig.display_name(), rig.format(),
                       absl::StrFormat("%.1f MB", static_cast<double>(rig.size_bytes()) / 1e6),
@@ -102,6 +152,8 @@ class RigRemoveVerb : public DaemonCommand {
 
 const Registered<RigAddVerb> kRigAdd("rig add", "Register a model, and print the rig's id",
                                      "sinew rig add me.vrm");
+const Registered<RigShareVerb> kRigShare("rig share", "Choose who may wear and download your rig",
+                                         "sinew rig share \"$RIG\" --download room");
 const Registered<RigListVerb> kRigList("rig list", "List the daemon's rigs", "sinew rig list");
 const Registered<RigGetVerb> kRigGet("rig get", "Print what was measured of a rig, as JSON",
                                      "sinew rig get \"$RIG\"");

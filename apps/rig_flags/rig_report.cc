@@ -51,16 +51,23 @@ double RestDegrees(const RoleAxis& entry) {
   return std::round(100 * glm::degrees(static_cast<double>(entry.rest))) / 100 + 0.0;
 }
 
-std::string RigReportJson(const Rig& rig, const std::string& format) {
+std::string RigReportJson(const Rig& rig, const Model& model) {
   using Report = nlohmann::ordered_json;
   Report report = {{"bones", {}},
                    {"found_by", {}},
                    {"helpers", Report::array()},
-                   {"format", format},
+                   {"format", model.format},
                    {"bind_pose", rig.bind_source() == BindSource::kSkin ? "skin" : "nodes"},
                    {"measurements", {}},
                    {"warnings", std::vector(rig.warnings().begin(), rig.warnings().end())},
                    {"standard", "humanoid_v1"}};
+  if (const std::optional<Licence>& licence = model.licence) {
+    report["licence"] = {{"authors", licence->authors},
+                         {"terms", licence->terms},
+                         {"other_url", licence->other_url},
+                         {"everyone_may_wear", licence->everyone_may_wear},
+                         {"may_redistribute", licence->may_redistribute}};
+  }
   for (const Bone bone : kBones) {
     if (!rig.NodeOf(bone)) continue;
     const std::string name(BoneName(bone));

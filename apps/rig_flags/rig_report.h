@@ -19,7 +19,7 @@ std::vector<std::pair<std::string, std::string>> Helpers(const Rig& rig);
 double RestDegrees(const RoleAxis& entry);
 
 // All that was found and measured.
-std::string RigReportJson(const Rig& rig, const std::string& format);
+std::string RigReportJson(const Rig& rig, const Model& model);
 
 // The axis map as a <BoneAxisMap>.
 std::string AxisMapXml(const Rig& rig);

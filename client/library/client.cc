@@ -80,6 +80,7 @@ absl::StatusOr<v1::Rig> RegisterSource(const Caller& caller, RigSource source) {
   }
   if (absl::IsNotFound(rig.status())) rig = caller.Upload(source);
   if (rig.ok()) {
+    source.sharing = rig->sharing();
     caller.session->kept().KeepRig(rig->name(), std::make_shared<RigSource>(std::move(source)));
   }
   return rig;
@@ -142,6 +143,19 @@ absl::StatusOr<std::vector<v1::Rig>> Client::ListRigs() const {
 
 absl::StatusOr<v1::DownloadRigResponse> Client::DownloadRig(std::string_view rig) const {
   return caller().Download(FullRigName(rig));
+}
+
+absl::StatusOr<v1::Rig> Client::ShareRig(std::string_view rig,
+                                         const v1::RigSharing& sharing) const {
+  auto request = Named<v1::ShareRigRequest>(FullRigName(rig));
+  *request.mutable_sharing() = sharing;
+  ASSIGN_OR_RETURN(v1::Rig shared, caller().Ask<v1::Rig>("ShareRig", request));
+  if (const std::shared_ptr<const RigSource> kept = session_->kept().FindRig(shared.name())) {
+    const auto source = std::make_shared<RigSource>(*kept);
+    source->sharing = shared.sharing();
+    session_->kept().KeepRig(shared.name(), source);
+  }
+  return shared;
 }
 
 absl::Status Client::DeleteRig(std::string_view rig) const {

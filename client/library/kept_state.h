@@ -18,6 +18,7 @@ struct RigSource {
   std::string display_name;
   v1::RigOverrides overrides;
   v1::DownloadRigResponse content;
+  v1::RigSharing sharing;  // So that a rig is no more open on the next daemon than on this one.
 };
 
 // A client's copy of its avatars and their rigs, by full name. Any thread may use it.

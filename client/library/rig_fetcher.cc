@@ -33,8 +33,8 @@ void RigFetcher::Fetch(const std::string& rig_name) const {
   absl::StatusOr<v1::DownloadRigResponse> content = caller_.Download(rig_name);
   if (!content.ok()) return;
   caller_.session->kept().KeepRig(
-      rig_name, std::make_shared<RigSource>(
-                    RigSource{rig->display_name(), rig->overrides(), *std::move(content)}));
+      rig_name, std::make_shared<RigSource>(RigSource{rig->display_name(), rig->overrides(),
+                                                      *std::move(content), rig->sharing()}));
 }
 
 }  // namespace sinew

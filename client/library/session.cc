@@ -136,6 +136,7 @@ absl::StatusOr<v1::Rig> Caller::Upload(const RigSource& source) const {
   v1::RegisterRigRequest request;
   request.set_display_name(source.display_name);
   *request.mutable_overrides() = source.overrides;
+  *request.mutable_sharing() = source.sharing;
   if (source.content.has_skeleton()) {
     *request.mutable_skeleton() = source.content.skeleton();
     return Ask<v1::Rig>("RegisterRig", request, Patience::kLong);

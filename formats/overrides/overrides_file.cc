@@ -21,8 +21,9 @@ namespace {
 using Json = nlohmann::json;
 
 // The other members of `sinew inspect --json`, so that its report can be edited and passed back.
-constexpr auto kReportOnlyKeys = std::to_array<std::string_view>(
-    {"found_by", "format", "standard", "bind_pose", "measurements", "helpers", "warnings"});
+constexpr auto kReportOnlyKeys =
+    std::to_array<std::string_view>({"found_by", "format", "standard", "bind_pose", "measurements",
+                                     "helpers", "warnings", "licence"});
 
 template <typename... Parts>
 absl::Status Misread(const Parts&... parts) {

@@ -21,7 +21,7 @@ struct Limits {
   std::int64_t frame_rate_hz = 1000;  // For each avatar.
   std::int64_t joints = 1024;         // That poses drive, in one rig.
   std::int64_t guest_rigs = 8;
-  std::int64_t guest_storage_mib = 512;  // Of models, with uploads under way.
+  std::int64_t guest_storage_mib = 512;  // Of registered models.
   std::int64_t guest_avatars = 4;        // In the rooms of their token.
   std::int64_t room_avatars = 512;       // In the rooms of an administrator who lacks some.
   double reconnect_grace_s = 5;          // For which a temporary avatar outlasts a broken stream.

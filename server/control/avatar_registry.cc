@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include "base/clock.h"
@@ -24,6 +25,8 @@ using google::protobuf::util::FieldMaskUtil;
 constexpr std::uint64_t kMaxRevision = std::uint64_t{1} << 62U;
 // A guest who leaves avatars behind in room after room may have this many times their quota.
 constexpr int kGuestQuotasInAll = 16;
+// Long enough for dozens of rigs, so that a small daemon starts with every avatar alive.
+constexpr std::chrono::seconds kWakingPatience{3};
 
 // Returns the room's id.
 absl::StatusOr<std::string> CheckAvatarName(const Caller& caller, const std::string& name) {
@@ -58,21 +61,50 @@ void Upgrade(v1::Avatar& stored) {
 absl::Status AvatarRegistry::Load() {
   RETURN_IF_FAILED(deletions_.Load());
   ASSIGN_OR_RETURN(std::vector<v1::Avatar> stored, store_.ReadAll<v1::Avatar>(Table::kAvatars));
-  const std::scoped_lock lock(mutex_);
+  std::set<std::string> rigs;
+  std::unique_lock lock(mutex_);
   for (v1::Avatar& avatar : stored) {
     Upgrade(avatar);
     const absl::StatusOr<AvatarPath> path = ParseAvatarName(avatar.name());
     if (!path.ok()) return store_.Damaged(std::string(path.status().message()));
-    entries_[avatar.name()].stored = avatar;
-    const absl::Status status = Install(avatar);
-    if (absl::IsDataLoss(status)) return status;
-    if (status.ok()) continue;
-    LogWarning(avatar.name() +
-               " will not move until it is updated: " + std::string(status.message()));
-    entries_[avatar.name()] = {std::make_shared<const v1::Avatar>(avatar), nullptr, path->room,
-                               rooms_.Open(path->room), avatar};
+    Entry& entry = entries_[avatar.name()] = {.record = std::make_shared<const v1::Avatar>(avatar),
+                                              .room_id = path->room,
+                                              .room = rooms_.Open(path->room),
+                                              .stored = avatar,
+                                              .is_waking = true};
+    Room::Access(*entry.room)->Expect(avatar.name(), [this, rig = avatar.rig()] {
+      waking_.Hurry(rig);
+    });
+    rigs.insert(avatar.rig());
+  }
+  lock.unlock();
+  waking_.Start(rigs);
+  if (const std::size_t left = waking_.WaitFor(kWakingPatience); left > 0) {
+    LogInfo(std::to_string(left) + " worn rigs will be measured while the daemon serves");
   }
   return absl::OkStatus();
+}
+
+void AvatarRegistry::Wake(const std::string& rig) {
+  const absl::StatusOr<RigCatalog::Worn> worn = rigs_.Wear(rig);
+  const std::scoped_lock lock(mutex_);
+  for (auto& [name, entry] : entries_) {
+    if (entry.rig || entry.record->rig() != rig) continue;
+    entry.is_waking = false;
+    const absl::Status status = worn.ok() ? Install(v1::Avatar(*entry.record)) : worn.status();
+    if (status.ok()) continue;
+    LogWarning(name + " will not move: " + std::string(status.message()));
+    Room::Access(*entry.room)->Remove(name);
+  }
+}
+
+void AvatarRegistry::AwaitWaking(const std::string& name) {
+  std::unique_lock lock(mutex_);
+  const auto entry = entries_.find(name);
+  if (entry == entries_.end() || !entry->second.is_waking) return;
+  const std::string rig = entry->second.record->rig();
+  lock.unlock();
+  Wake(rig);
 }
 
 absl::StatusOr<v1::Avatar> AvatarRegistry::Create(const Caller& caller,
@@ -118,10 +150,15 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Declare(const Caller& caller, const v
   } else if (!restores) {
     declared.set_uid(NewUid());
   }
-  if (restores && !rig.ok() && deletions_.HasRig(caller, avatar.rig())) {
+  const absl::Status wearable = rig.ok() ? CheckConsent(caller, declared) : rig.status();
+  if (restores && !wearable.ok() && deletions_.HasRig(caller, avatar.rig())) {
     return Deleted(avatar.rig());
   }
-  RETURN_IF_FAILED(rig);
+  // NOT_FOUND has a client that holds the model register it, which mends both.
+  if (absl::IsPermissionDenied(wearable) || absl::IsDataLoss(wearable)) {
+    return absl::NotFoundError(wearable.message());
+  }
+  RETURN_IF_FAILED(wearable);
   return Commit(caller, std::move(declared));
 }
 
@@ -146,6 +183,7 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Update(const Caller& caller,
 
 absl::StatusOr<v1::Avatar> AvatarRegistry::Change(const Caller& caller, const std::string& name,
                                                   const Edit& edit) {
+  AwaitWaking(name);
   const std::scoped_lock lock(mutex_);
   ASSIGN_OR_RETURN(const Entry* entry, FindOwn(caller, name));
   v1::Avatar avatar = *entry->record;
@@ -225,18 +263,19 @@ bool AvatarRegistry::RemoveIfExpiredBy(const std::string& name, std::int64_t tim
 
 absl::StatusOr<std::shared_ptr<Room>> AvatarRegistry::RoomOf(const Caller& caller,
                                                              const std::string& name) {
+  AwaitWaking(name);
   const std::scoped_lock lock(mutex_);
   ASSIGN_OR_RETURN(const Entry* entry, FindOwn(caller, name));
   return entry->room;
 }
 
-std::set<std::string> AvatarRegistry::RigsWornInRoomsOf(const Caller& caller) {
+Wearers AvatarRegistry::WearersInRoomsOf(const Caller& caller) {
   const std::scoped_lock lock(mutex_);
-  std::set<std::string> rigs;
+  Wearers wearers;
   for (const auto& [name, entry] : entries_) {
-    if (caller.MayEnter(entry.room_id)) rigs.insert(entry.record->rig());
+    if (caller.MayEnter(entry.room_id)) wearers[entry.record->rig()].insert(entry.record->owner());
   }
-  return rigs;
+  return wearers;
 }
 
 absl::StatusOr<AvatarRegistry::Entry*> AvatarRegistry::Find(const Caller& caller,
@@ -279,6 +318,15 @@ absl::Status AvatarRegistry::CheckSpace(const Caller& caller) const {
                    kGuestQuotasInAll * limits_.guest_avatars, "--max-guest-avatars");
 }
 
+absl::Status AvatarRegistry::CheckConsent(const Caller& caller, const v1::Avatar& avatar) {
+  if (const auto known = entries_.find(avatar.name()); known != entries_.end()) {
+    const v1::Avatar& current = *known->second.record;
+    const bool keeps_owner = avatar.owner().empty() || avatar.owner() == current.owner();
+    if (keeps_owner && avatar.rig() == current.rig()) return absl::OkStatus();
+  }
+  return rigs_.CheckMayWear(caller, avatar.rig());
+}
+
 absl::StatusOr<v1::Avatar> AvatarRegistry::Commit(const Caller& caller, v1::Avatar avatar) {
   const auto known = entries_.find(avatar.name());
   const bool is_new = known == entries_.end();
@@ -288,6 +336,7 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Commit(const Caller& caller, v1::Avat
   if (caller.is_guest() && avatar.owner() != caller.user()) {
     return absl::PermissionDeniedError("only an administrator names another owner");
   }
+  RETURN_IF_FAILED(CheckConsent(caller, avatar));
   if (is_new) RETURN_IF_FAILED(CheckSpace(caller));
   RETURN_IF_FAILED(items_.FillIn(avatar));
   if (avatar.ByteSizeLong() > kMaxRecordBytes) {
@@ -335,6 +384,7 @@ absl::Status AvatarRegistry::Install(const v1::Avatar& avatar) {
   if (entry.rig == rig) change.driver.reset();
   entry.record = change.record;
   entry.rig = std::move(rig);
+  entry.is_waking = false;
   Room::Access(*entry.room)->Put(std::move(change));
   return absl::OkStatus();
 }

@@ -7,12 +7,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <string>
 
 #include "server/control/deletions.h"
 #include "server/control/item_catalog.h"
 #include "server/control/rig_catalog.h"
+#include "server/control/waking_queue.h"
 #include "server/streams/rooms.h"
 #include "sinew/v1/avatar.pb.h"
 
@@ -32,7 +32,10 @@ class AvatarRegistry {
         deletions_(deletions),
         rooms_(rooms),
         limits_(limits) {}
+  // Waits only a few seconds for their rigs to be measured. The rest come to life meanwhile.
   absl::Status Load();
+  // Brings to life the stored avatars that lack this rig, as when it is measured or mended.
+  void Wake(const std::string& rig);
 
   absl::StatusOr<v1::Avatar> Create(const Caller& caller, const v1::CreateAvatarRequest& request);
   absl::StatusOr<v1::Avatar> Declare(const Caller& caller, const v1::Avatar& avatar);
@@ -48,22 +51,27 @@ class AvatarRegistry {
   void Abandon(const std::string& name);
   // The room of an avatar that the caller may change.
   absl::StatusOr<std::shared_ptr<Room>> RoomOf(const Caller& caller, const std::string& name);
-  std::set<std::string> RigsWornInRoomsOf(const Caller& caller);
+  Wearers WearersInRoomsOf(const Caller& caller);
 
  private:
   struct Entry {
     std::shared_ptr<const v1::Avatar> record;
-    RigCatalog::Worn rig;  // Null for a stored avatar that this daemon cannot bring to life.
+    RigCatalog::Worn rig;  // Null for a stored avatar that has not come to life.
     std::string room_id;
     std::shared_ptr<Room> room;
     v1::Avatar stored;          // What the store holds of it.
     bool knows_origin = false;  // Since this daemon started, a client has said where it is.
+    bool is_waking = false;     // Its rig has yet to be measured.
   };
+
+  // Measuring a rig takes long, so it comes before the lock.
+  void AwaitWaking(const std::string& name);
 
   // These need the lock.
   absl::StatusOr<Entry*> Find(const Caller& caller, const std::string& name);
   absl::StatusOr<Entry*> FindOwn(const Caller& caller, const std::string& name);
   absl::Status CheckSpace(const Caller& caller) const;
+  absl::Status CheckConsent(const Caller& caller, const v1::Avatar& avatar);
   absl::StatusOr<v1::Avatar> Commit(const Caller& caller, v1::Avatar avatar);
   // An origin is not stored, so after a restart it comes from the first client that has it.
   absl::StatusOr<v1::Avatar> RestoreOrigin(Entry& entry, const v1::Avatar& declared);
@@ -79,6 +87,7 @@ class AvatarRegistry {
   const Limits& limits_;
   std::mutex mutex_;
   std::map<std::string, Entry> entries_;
+  WakingQueue waking_{[this](const std::string& rig) { Wake(rig); }};
 };
 
 }  // namespace sinew::server

@@ -61,6 +61,11 @@ bool AttendToSignals(Gate& gate, std::int64_t wait_ns) {
   return signal == SIGINT || signal == SIGTERM;
 }
 
+void MaintainStore(Store& store, Health& health) {
+  store.Maintain();
+  health.SetDiskFull(store.is_full());
+}
+
 std::vector<Method> AllMethods(Daemon& daemon, Health& health) {
   // Reflection finds the service only if its descriptor is linked in.
   google::protobuf::internal::AssignDescriptors(&descriptor_table_sinew_2fv1_2fservice_2eproto);
@@ -112,12 +117,12 @@ class Sinewd final : public Command {
       RETURN_IF_FAILED(metrics);
       LogInfo("metrics on port " + std::to_string((*metrics)->port()));
     }
+    MaintainStore(daemon.store, health);
     ASSIGN_OR_RETURN(const auto addresses, transport.Start(AllMethods(daemon, health)));
     for (const std::string& address : addresses) LogInfo("listening on " + address);
     sd_notify(0, "READY=1");
 
-    while (!AttendToSignals(daemon.gate, kSecondNs)) {
-    }
+    while (!AttendToSignals(daemon.gate, kSecondNs)) MaintainStore(daemon.store, health);
     sd_notify(0, "STOPPING=1");
     health.StopServing();
     Drain(daemon.gate);

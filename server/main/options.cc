@@ -55,11 +55,15 @@ void DeclareLimits(Limits& limits, Flags& flags) {
   };
   add("--max-model", limits.model_mib, "Limit on a model's size").ValueName("MIB").Between(1, 2048);
   add("--max-rigs", limits.rigs, "Limit on rigs");
+  add("--max-joints", limits.joints, "Limit on the joints that poses drive in one rig")
+      .Between(1, 8192);
   add("--max-avatars", limits.avatars, "Limit on avatars");
   add("--max-connections", limits.connections, "Limit on open connections");
   add("--max-streams", limits.streams, "Limit on open streams and calls");
   add("--max-batch", limits.batch_frames, "Limit on frames in one batch");
   add("--max-frame-rate", limits.frame_rate_hz, "Limit on an avatar's frames a second");
+  add("--max-guest-storage", limits.guest_storage_mib, "Limit on the size of each guest's models")
+      .ValueName("MIB");
   add("--max-guest-rigs", limits.guest_rigs, "Limit on each guest's rigs").Between(0, 1e6);
   add("--max-guest-avatars", limits.guest_avatars, "Limit on each guest's avatars").Between(0, 1e6);
   add("--max-room-avatars", limits.room_avatars,

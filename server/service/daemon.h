@@ -11,6 +11,7 @@
 #include "server/control/avatar_registry.h"
 #include "server/control/item_catalog.h"
 #include "server/control/rig_catalog.h"
+#include "server/service/import_queue.h"
 #include "server/service/replies.h"
 #include "server/service/upload_budget.h"
 #include "server/streams/rooms.h"
@@ -30,9 +31,8 @@ struct Daemon {
   Replies replies;
   UploadBudget uploads{limits};
   const std::int64_t start_ns = MonotonicNs();
-  // Imports have workers of their own, so that other calls never queue behind them, and a
-  // low priority, so that running streams come first.
-  Workers importers{"sinew-import", 2, 10};
+  Workers spooler{"sinew-spool", 1};  // Writes uploads to the disk.
+  ImportQueue imports;
   Workers workers{"sinew-control", 4};
 };
 

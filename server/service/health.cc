@@ -1,5 +1,6 @@
 #include "server/service/health.h"
 
+#include <optional>
 #include <utility>
 
 #include "health.pb.h"
@@ -9,6 +10,8 @@
 namespace sinew::server {
 
 using grpc::health::v1::HealthCheckResponse;
+
+constexpr char kStreamsService[] = "streams";
 
 // The health's lock guards it.
 class Health::Probe final : public CallHandler {
@@ -20,7 +23,8 @@ class Health::Probe final : public CallHandler {
     if (std::exchange(has_request_, true)) return;
     grpc::health::v1::HealthCheckRequest request;
     absl::Status status = Parse(message, request);
-    is_known_ = request.service().empty() || request.service() == kServiceName;
+    if (request.service() == kStreamsService) needs_disk_ = false;
+    is_known_ = !needs_disk_ || request.service().empty() || request.service() == kServiceName;
     if (status.ok() && !is_known_ && !watches_) status = absl::NotFoundError("unknown service");
     if (!status.ok()) {
       call_->Finish(status);
@@ -32,14 +36,16 @@ class Health::Probe final : public CallHandler {
   }
 
   void OnEndOfMessages() override {
-    // HAProxy cannot send the five zero bytes of an empty request.
-    if (!has_request_) OnMessage("");
+    if (has_request_) return;
+    // HAProxy cannot send a request at all, and must not cut streams because a disk is full.
+    needs_disk_ = false;
+    OnMessage("");
   }
 
   void OnWritten() override {
     const std::scoped_lock lock(health_.mutex_);
     is_writing_ = false;
-    if (!health_.is_serving_) Tell();
+    Tell();
   }
 
   void OnClosed() override {
@@ -48,12 +54,15 @@ class Health::Probe final : public CallHandler {
   }
 
   void Tell() {
-    if (std::exchange(is_writing_, true)) return;
+    if (is_writing_) return;
+    const bool serves = health_.is_serving_ && (!needs_disk_ || !health_.is_disk_full_);
     HealthCheckResponse response;
-    response.set_status(health_.is_serving_ ? HealthCheckResponse::SERVING
-                                            : HealthCheckResponse::NOT_SERVING);
+    response.set_status(serves ? HealthCheckResponse::SERVING : HealthCheckResponse::NOT_SERVING);
     if (!is_known_) response.set_status(HealthCheckResponse::SERVICE_UNKNOWN);
-    call_->Write(response.SerializeAsString());
+    if (std::exchange(told_, response.status()) != response.status()) {
+      is_writing_ = true;
+      call_->Write(response.SerializeAsString());
+    }
     if (!watches_ || !health_.is_serving_) call_->Finish(absl::OkStatus());
   }
 
@@ -63,6 +72,8 @@ class Health::Probe final : public CallHandler {
   const bool watches_;
   bool has_request_ = false;
   bool is_known_ = false;
+  bool needs_disk_ = true;
+  std::optional<HealthCheckResponse::ServingStatus> told_;
   bool is_writing_ = false;
 };
 
@@ -74,6 +85,12 @@ std::vector<Method> Health::Methods() {
                   }};
   };
   return {method("Check", false), method("Watch", true)};
+}
+
+void Health::SetDiskFull(bool is_full) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(is_disk_full_, is_full) == is_full) return;
+  for (Probe* watcher : watchers_) watcher->Tell();
 }
 
 void Health::StopServing() {

@@ -16,6 +16,8 @@ class Health {
  public:
   std::vector<Method> Methods();
 
+  // With a full disk the daemon is NOT_SERVING, but its service "streams" is.
+  void SetDiskFull(bool is_full);
   // Watchers are told, and their calls end.
   void StopServing();
 
@@ -24,6 +26,7 @@ class Health {
 
   std::mutex mutex_;
   bool is_serving_ = true;
+  bool is_disk_full_ = false;
   std::set<Probe*> watchers_;
 };
 

@@ -13,7 +13,7 @@
 
 namespace sinew::server {
 
-// Bounds the memory that unfinished uploads hold. Any thread may use it.
+// Bounds the disk space that each guest's unfinished uploads hold. Any thread may use it.
 class UploadBudget {
  public:
   explicit UploadBudget(const Limits& limits) : limits_(limits) {}
@@ -25,7 +25,6 @@ class UploadBudget {
  private:
   const Limits& limits_;
   std::mutex mutex_;
-  std::int64_t total_ = 0;
   std::map<std::string, std::int64_t> by_user_;
 };
 

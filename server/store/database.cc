@@ -33,6 +33,16 @@ std::vector<std::string_view> Columns(sqlite3_stmt* statement) {
 
 }  // namespace
 
+absl::Status StoreInUse(const std::string& path) {
+  return absl::FailedPreconditionError("the store " + path + " is in use by another daemon");
+}
+
+absl::Status DamagedStore(const std::string& path, const std::string& how) {
+  return absl::DataLossError(
+      "the store " + path + " is damaged (" + how +
+      "); restore its folder from a backup, or move that away to start afresh");
+}
+
 Database::Database(std::string path, sqlite3* connection)
     : path_(std::move(path)), connection_(connection, &sqlite3_close) {}
 
@@ -43,10 +53,6 @@ absl::StatusOr<Database> Database::Open(const std::string& path) {
   RETURN_IF_FAILED(database.StatusOf(code));
   sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   return database;
-}
-
-void Database::Adopt() {
-  sqlite3_db_config(connection_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
 }
 
 absl::Status Database::Run(const std::string& sql, std::initializer_list<Value> values,
@@ -86,11 +92,6 @@ absl::Status Database::Transact(const std::function<absl::Status()>& body) {
   return status;
 }
 
-absl::Status Database::Damaged(const std::string& how) const {
-  return absl::DataLossError("the store " + path_ + " is damaged (" + how +
-                             "); restore it from a backup, or move it away to start afresh");
-}
-
 absl::Status Database::StatusOf(int code) const {
   if (code == SQLITE_OK || code == SQLITE_DONE) return absl::OkStatus();
   const std::string cause = sqlite3_errmsg(connection_.get());
@@ -99,7 +100,7 @@ absl::Status Database::StatusOf(int code) const {
     case SQLITE_NOTADB:
       return Damaged(cause);
     case SQLITE_BUSY:
-      return absl::FailedPreconditionError("the store " + path_ + " is in use by another daemon");
+      return StoreInUse(path_);
     case SQLITE_FULL:
     case SQLITE_IOERR:
       return absl::ResourceExhaustedError("the disk of the store " + path_ +

@@ -15,6 +15,9 @@ struct sqlite3;
 
 namespace sinew::server {
 
+absl::Status StoreInUse(const std::string& path);
+absl::Status DamagedStore(const std::string& path, const std::string& how);
+
 // One SQLite connection. Errors name the file.
 class Database {
  public:
@@ -24,9 +27,8 @@ class Database {
   using Value = std::variant<std::int64_t, std::string_view, Blob>;
   using RowReader = std::function<void(std::span<const std::string_view> columns)>;
 
-  // Closing changes nothing in the file until Adopt is called.
+  // Closing it changes nothing in the file.
   static absl::StatusOr<Database> Open(const std::string& path);
-  void Adopt();
 
   // Runs one statement.
   absl::Status Run(const std::string& sql, std::initializer_list<Value> values = {},
@@ -37,7 +39,7 @@ class Database {
   // All of `body` is stored, or none.
   absl::Status Transact(const std::function<absl::Status()>& body);
 
-  absl::Status Damaged(const std::string& how) const;
+  absl::Status Damaged(const std::string& how) const { return DamagedStore(path_, how); }
   const std::string& path() const { return path_; }
 
  private:

@@ -3,57 +3,35 @@
 
 #include <absl/status/statusor.h>
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/status_macros.h"
 #include "server/store/database.h"
+#include "server/store/disk_space.h"
+#include "server/store/file.h"
+#include "server/store/model_files.h"
+#include "server/store/records.h"
 
 namespace sinew::server {
 
-// A deleted name must not stay readable, so kDeletions holds names only as Sha256Hex, in its keys
-// and in its records.
-enum class Table : std::uint8_t { kRigs, kAvatars, kItems, kDeletions };
-
-struct StoreChange {
-  Table table;
-  std::string name;
-  std::optional<std::string> record;  // None removes it.
-};
-
-// What a write that has returned survives.
-enum class Durability : std::uint8_t {
-  kKill,      // Quick: the next kPowerCut write takes it along.
-  kPowerCut,  // Waits for the disk.
-};
-
-// Serialised messages by resource name, and the content of rigs. Any thread that may block
-// can use it.
+// Serialised messages by resource name, and the models of rigs. A write that has returned is on the
+// disk, and what it removed is not. Any thread that may block can use it.
 class Store {
  public:
   // Creates or migrates it. One that is damaged, newer or another program's is left untouched.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& folder);
 
-  absl::Status Put(Table table, std::string_view name, std::string_view record,
-                   Durability durability = Durability::kPowerCut);
+  absl::Status Put(Table table, std::string_view name, std::string_view record);
   absl::Status Remove(Table table, std::string_view name);
-  // All of them are stored, or none.
+  // All of them are stored, or none. Changes that remove something succeed on a full disk too.
   absl::Status Apply(const std::vector<StoreChange>& changes);
-
-  // One at a time. Other writes go on between the content's parts.
-  absl::Status PutRig(std::string_view name, std::string_view record, std::string_view content);
-  absl::Status RemoveRig(std::string_view name);
-
-  // Parts count from 0, and the one after the last is empty.
-  absl::StatusOr<std::string> ReadRigPart(std::string_view name, std::int64_t part);
-
-  absl::Status Damaged(const std::string& how) const { return database_.Damaged(how); }
 
   absl::StatusOr<std::vector<std::string>> ReadRecords(Table table);
 
@@ -69,14 +47,32 @@ class Store {
     return messages;
   }
 
+  ModelFiles& models() { return *models_; }
+  // Refuses bytes that would take the space that records need.
+  absl::Status AppendToSpool(const Spool& spool, std::string_view bytes);
+
+  // About once a second: looks at the disk, and compacts the database after removals.
+  void Maintain();
+  // As of the last Maintain.
+  bool is_full() const { return is_full_; }
+
+  absl::Status Damaged(const std::string& how) const { return database_.Damaged(how); }
+
  private:
-  explicit Store(Database database) : database_(std::move(database)) {}
+  Store(File folder, Database database, std::unique_ptr<ModelFiles> models)
+      : folder_(std::move(folder)),
+        database_(std::move(database)),
+        models_(std::move(models)),
+        space_(database_.path()) {}
 
-  absl::Status Write(Durability durability, const std::string& sql,
-                     std::initializer_list<Database::Value> values);
-
+  const File folder_;  // Holds the lock.
   std::mutex mutex_;
   Database database_;
+  const std::unique_ptr<ModelFiles> models_;
+  const DiskSpace space_;
+  std::atomic<bool> is_full_ = false;
+  bool needs_compacting_ = true;  // A kill may have come between a removal and its compacting.
+  std::int64_t next_compacting_ns_ = 0;
 };
 
 }  // namespace sinew::server

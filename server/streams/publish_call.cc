@@ -45,13 +45,15 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
     }
     if (room_) {
       const Room::Access room(*room_);
+      awaits_avatar_ = false;
       for (const v1::AvatarFrame& frame : request->frames()) Receive(frame, arrival_ns);
     }
     // Leaving the room has sent the poses, which are more urgent than this.
     Locked([&] {
       report_.set_batches(report_.batches() + 1);
       owes_report_ |= request->acknowledge();
-      if (!request->frames().empty() && attached_.empty() && !ending_) ending_ = last_loss_;
+      const bool drives_none = attached_.empty() && !awaits_avatar_;
+      if (!request->frames().empty() && drives_none && !ending_) ending_ = last_loss_;
       Report();
     });
   }
@@ -147,6 +149,10 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
     const auto attached = attached_.find(frame.avatar());
     LiveAvatar* avatar = attached == attached_.end() ? Attach(frame.avatar()) : attached->second;
     const char* rejection = avatar ? Deliver(*avatar, frame, arrival_ns) : kNotDriven;
+    if (!avatar && room_->Await(frame.avatar())) {
+      awaits_avatar_ = true;
+      rejection = "the avatar's rig is still being measured";
+    }
     if (rejection) {
       room_->counters().frames_rejected.Add();
       report_.set_rejected_frames(report_.rejected_frames() + 1);
@@ -199,7 +205,7 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
     if (lost != lost_.end() && lost->second == absl::StatusCode::kAborted) return nullptr;
     LiveAvatar* avatar = room_->Find(name);
     if (!avatar) {
-      if (lost == lost_.end()) LoseUnknown(name);
+      if (lost == lost_.end() && !room_->Await(name)) LoseUnknown(name);
       return nullptr;
     }
     const absl::Status allowed = CheckOwner(*avatar);
@@ -266,6 +272,7 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
   std::shared_ptr<Room> room_;
   std::uint64_t publisher_id_ = 0;
   bool has_signed_off_ = false;
+  bool awaits_avatar_ = false;  // The last batch named one that is yet to come to life.
 
   std::unordered_map<std::string, LiveAvatar*> attached_;
   std::unordered_map<std::string, absl::StatusCode> lost_;

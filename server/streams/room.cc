@@ -32,11 +32,13 @@ void Room::Put(AvatarChange change) {
     Attend(*known);
     return;
   }
+  expected_.erase(name);
   LiveAvatar& avatar = avatars_.try_emplace(name, std::move(change), counters_).first->second;
   for (Subscription* subscription : subscriptions_) subscription->Reconsider(avatar);
 }
 
 void Room::Remove(const std::string& name) {
+  expected_.erase(name);
   LiveAvatar* avatar = Find(name);
   if (!avatar) return;
   avatar->Dismiss(absl::NotFoundError(name + " was deleted"));
@@ -47,6 +49,17 @@ void Room::Remove(const std::string& name) {
 LiveAvatar* Room::Find(const std::string& name) {
   const auto found = avatars_.find(name);
   return found == avatars_.end() ? nullptr : &found->second;
+}
+
+void Room::Expect(const std::string& name, std::function<void()> hurry) {
+  expected_[name] = std::move(hurry);
+}
+
+bool Room::Await(const std::string& name) {
+  const auto expected = expected_.find(name);
+  if (expected == expected_.end()) return false;
+  expected->second();
+  return true;
 }
 
 void Room::KeepTicking(const LiveAvatar& avatar) {

@@ -47,6 +47,10 @@ class Room : public std::enable_shared_from_this<Room> {
   void Put(AvatarChange change);
   void Remove(const std::string& name);
   LiveAvatar* Find(const std::string& name);
+  // A stored avatar whose rig is still being measured, until it is put or removed.
+  void Expect(const std::string& name, std::function<void()> hurry);
+  // Whether it is expected. If so, it is hurried.
+  bool Await(const std::string& name);
   Avatars& avatars() { return avatars_; }
 
   void Add(Subscription& subscription) { subscriptions_.push_back(&subscription); }
@@ -71,6 +75,7 @@ class Room : public std::enable_shared_from_this<Room> {
 
   std::mutex mutex_;
   Avatars avatars_;
+  std::map<std::string, std::function<void()>> expected_;
   std::vector<Subscription*> subscriptions_;
   std::int64_t next_send_ns_ = 0;
   bool awaits_next_send_ = false;

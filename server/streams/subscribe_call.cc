@@ -81,7 +81,9 @@ class SubscribeCall final : public CallHandler {
   absl::Status Select(const Room::Access& room, CheckedSelection checked) {
     if (!subscription_) {
       for (const auto& [name, delivery] : checked.named) {
-        if (!room->Find(name)) return absl::NotFoundError("there is no avatar " + name);
+        if (!room->Find(name) && !room->Await(name)) {
+          return absl::NotFoundError("there is no avatar " + name);
+        }
       }
       room->Add(subscription_.emplace(*admission_->call, admission_->caller, room->counters()));
     }

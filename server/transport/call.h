@@ -26,6 +26,10 @@ class Call {
  public:
   virtual ~Call() = default;
 
+  // From OnMessage: nothing more is delivered until ResumeReading, so the peer has to wait.
+  virtual void PauseReading() = 0;
+  virtual void ResumeReading() = 0;
+
   // Copies the message. The next one must wait for CallHandler::OnWritten.
   virtual void Write(std::string_view message) = 0;
 

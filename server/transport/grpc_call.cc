@@ -42,6 +42,19 @@ void GrpcCall::Serve(GrpcLoop& loop, Connections& connections, const Request& re
   request(&call->wire_->context, &call->wire_->stream, &call->started_);
 }
 
+void GrpcCall::PauseReading() {
+  const std::scoped_lock lock(mutex_);
+  is_paused_ = true;
+}
+
+void GrpcCall::ResumeReading() {
+  std::unique_lock lock(mutex_);
+  is_paused_ = false;
+  if (!std::exchange(owes_read_, false)) return;
+  lock.unlock();
+  StartRead();
+}
+
 void GrpcCall::Write(std::string_view message) {
   const grpc::Slice slice(message.data(), message.size());
   const std::scoped_lock lock(mutex_);
@@ -137,7 +150,8 @@ void GrpcCall::OnClosed() {
 
 void GrpcCall::StartRead() {
   const std::scoped_lock lock(mutex_);
-  if (is_closed_ || status_) return;
+  owes_read_ = is_paused_;
+  if (is_closed_ || status_ || is_paused_) return;
   ++operations_;
   wire_->stream.Read(&wire_->incoming, &read_);
 }

@@ -29,6 +29,8 @@ class GrpcCall final : public Call, public std::enable_shared_from_this<GrpcCall
 
   explicit GrpcCall(GrpcLoop& loop) : loop_(loop) { loop_.CountCalls(1); }
 
+  void PauseReading() override;
+  void ResumeReading() override;
   void Write(std::string_view message) override;
   void Finish(const absl::Status& status) override;
   const std::string& peer() const override { return peer_name_; }
@@ -75,6 +77,8 @@ class GrpcCall final : public Call, public std::enable_shared_from_this<GrpcCall
   bool keeps_connection_ = false;
   bool is_cancel_due_ = false;
   std::optional<absl::Status> status_;
+  bool is_paused_ = false;
+  bool owes_read_ = false;  // The pause held one back.
 };
 
 }  // namespace sinew::server

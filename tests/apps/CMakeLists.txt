@@ -1,5 +1,5 @@
-sinew_test(cli_test FOLDERS cli demo LINK sinew_convert sinew_mannequin sinew_recording sinew_test_fixtures absl::str_format
-  NEEDS sinew sinewd sinew-demo)
+sinew_test(cli_test FOLDERS cli demo LINK sinew_convert sinew_mannequin sinew_recording sinew_test_fixtures
+  sinew_test_readers absl::str_format NEEDS sinew sinewd sinew-demo)
 target_sources(cli_test PRIVATE ../../apps/cli/progress_bar.cc ../../apps/demo/tracking_loop.cc)
 target_compile_definitions(cli_test PRIVATE SINEW_HAS_PAGE=$<TARGET_EXISTS:node_modules>)
 

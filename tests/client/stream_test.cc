@@ -110,6 +110,9 @@ TEST_F(Streams, TenBridgesReturnCalibratedToADaemonThatLostEverything) {
 }
 
 TEST_F(Streams, APublisherBringsAlongARigThatAnotherRegistered) {
+  v1::RigSharing sharing;
+  sharing.set_download(v1::AUDIENCE_OWNER);
+  ASSERT_TRUE(IsOk(client.ShareRig(rig, sharing)));
   const Client bridge = Stranger();
   const auto publisher = bridge.Publish();
   const auto subscription = Stranger().Subscribe(SelectAvatar("me"), inbox.handler());
@@ -117,6 +120,7 @@ TEST_F(Streams, APublisherBringsAlongARigThatAnotherRegistered) {
   ASSERT_TRUE(WaitUntil([&] { return bridge.KeepsRig(rig); }));
   RestartWithNothingStored();
   EXPECT_TRUE(Reaches(*publisher, inbox));
+  EXPECT_EQ(client.GetRig(rig).value().sharing().download(), v1::AUDIENCE_OWNER);
 }
 
 TEST_F(Streams, TheHigherRevisionWinsInAnyRoom) {

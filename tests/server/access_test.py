@@ -72,6 +72,7 @@ class EveryCallTest(AccessTest):
             "GetRig": (rig_read, False, False, rig),
             "ListRigs": (rig_read, False, False, {}),
             "DownloadRig": ({"download"}, True, False, rig),
+            "ShareRig": (publish, False, True, rig),
             "DeleteRig": (publish, False, True, rig),
             "CreateAvatar": (
                 publish,
@@ -185,6 +186,7 @@ class TokensTest(AccessTest):
         with self.refused(Code.RESOURCE_EXHAUSTED, "--max-guest-streams"):
             for _ in range(4):
                 Subscriber(self.ann, ME).read()
+        self.server.client(ADMIN).ShareRig(name=self.rig, sharing={"wear": "AUDIENCE_EVERYONE"})
         self.assertEqual(self.server.client(token("bob")).add_avatar(YOU, self.rig).owner, "bob")
 
     def test_a_guest_learns_only_of_rigs_in_their_rooms(self):

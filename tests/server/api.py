@@ -126,6 +126,10 @@ class Client:
             stream.send(chunk=part)
         return stream.close().rest()[0]
 
+    def download(self, rig):
+        parts = self.open("DownloadRig").send(name=rig).close().rest()
+        return b"".join(part.chunk for part in parts)
+
     def add_avatar(self, name, rig, **state):
         _, room, _, avatar_id = name.split("/")
         return self.CreateAvatar(

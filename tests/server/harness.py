@@ -43,11 +43,12 @@ class Daemon:
             "NOTIFY_SOCKET": str(self.folder / "notify"),
             **(environment or {}),
         }
+        self.program = BUILD / "bin/sinewd"
         self.process, self.address, self._clients = None, None, []
 
     def launch(self):
         # Two loops, so that a room's streams meet on different threads.
-        command = [BUILD / "bin/sinewd", "--listen", self.listen, "--loops", "2", *self.flags]
+        command = [self.program, "--listen", self.listen, "--loops", "2", *self.flags]
         with open(self.folder / "log", "w") as log:
             self.process = subprocess.Popen(
                 self.launcher + command, stderr=log, env=self.environment
@@ -85,6 +86,14 @@ class Daemon:
                 assert self.stop() == 0, self.log()[-2000:]
         finally:
             shutil.rmtree(self.folder)
+
+    def files_holding(self, content):
+        """The names of the files in the state folder that hold these bytes."""
+        files = [path for path in self.store.parent.rglob("*") if path.is_file()]
+        return [path.name for path in files if content in path.read_bytes()]
+
+    def model_files(self):
+        return sorted((self.store.parent / "sinew-models").iterdir())
 
     def resident_bytes(self):
         pages = Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]
@@ -165,18 +174,23 @@ def _glb_chunk(kind, content, filler):
     return struct.pack("<I4s", len(content), kind) + content
 
 
-def model(size=1.0, padding=0):
+def model(size=1.0, padding=0, **more):
     """The same person as a glTF file; with padding, as a GLB that holds so many bytes more."""
     bones = _bones(size)
     nodes = [{"name": name, "translation": offset} for name, _, offset in bones]
     for index, (_, parent, _) in enumerate(bones[1:], 1):
         nodes[parent].setdefault("children", []).append(index)
-    document = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": nodes}
+    document = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": nodes, **more}
     if not padding:
         return json.dumps(document).encode()
     text = json.dumps({**document, "buffers": [{"byteLength": padding}]}).encode()
     body = _glb_chunk(b"JSON", text, b" ") + _glb_chunk(b"BIN\0", bytes(padding), b"\0")
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+
+def vrm(version, **meta):
+    """The same person as a VRM 0.x or 1.0 with this metadata."""
+    return model(padding=4, extensions={("VRM", "VRMC_vrm")[version]: {"meta": meta}})
 
 
 def pose(x, y, z):

@@ -1,7 +1,38 @@
+import base64
 import hashlib
+import json
+import struct
 
-from api import Code
-from harness import ME, DaemonTest, model, skeleton
+from api import Code, Subscriber
+from harness import ME, YOU, DaemonTest, model, skeleton
+
+
+def model_with_helpers(count, name="helper"):
+    """A person with joints that hold skin from outside their limb, so that poses drive them."""
+    document = json.loads(model())
+    nodes = document["nodes"]
+    helpers = list(range(len(nodes), len(nodes) + count))
+    nodes += [{"name": f"{name}{index}", "translation": [0, 1, 0]} for index in helpers]
+    nodes += [{"name": "root", "children": [0, *helpers]}, {"mesh": 0, "skin": 0}]
+    columns = [
+        ("VEC3", 5126, [struct.pack("<3f", i % 3 / 10, i % 2 / 10, 0) for i in range(count)]),
+        ("VEC4", 5123, [struct.pack("<4H", index, 0, 0, 0) for index in helpers]),
+        ("VEC4", 5126, [struct.pack("<4f", 1, 0, 0, 0)] * count),
+    ]
+    document.update(buffers=[], bufferViews=[], accessors=[])
+    for index, (kind, component, values) in enumerate(columns):
+        data = b"".join(values)
+        uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+        document["buffers"].append({"byteLength": len(data), "uri": uri})
+        document["bufferViews"].append({"buffer": index, "byteLength": len(data)})
+        document["accessors"].append(
+            {"bufferView": index, "type": kind, "componentType": component, "count": count}
+        )
+    attributes = {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}
+    document["meshes"] = [{"primitives": [{"attributes": attributes}]}]
+    document["skins"] = [{"joints": list(range(helpers[-1] + 1))}]
+    document["scenes"] = [{"nodes": [len(nodes) - 2, len(nodes) - 1]}]
+    return json.dumps(document).encode()
 
 
 class RigsTest(DaemonTest):
@@ -15,8 +46,7 @@ class RigsTest(DaemonTest):
         self.assertIn(("hips", "hips"), [(entry.bone, entry.node) for entry in rig.bones])
         self.assertEqual(self.client.upload(content, chunk=9_000, display_name="second"), rig)
         self.assertEqual(self.client.LookUpRig(content_sha256=digest), rig)
-        parts = self.client.open("DownloadRig").send(name=rig.name).close().rest()
-        self.assertEqual(b"".join(part.chunk for part in parts), content)
+        self.assertEqual(self.client.download(rig.name), content)
 
     def test_a_skeleton_comes_back_as_a_skeleton(self):
         self.serve(avatars=())
@@ -75,6 +105,31 @@ class RigsTest(DaemonTest):
         self.client.upload(model())
         with self.refused(Code.RESOURCE_EXHAUSTED, "--max-rigs"):
             self.client.upload(model(1.1))
+
+    def test_a_rig_whose_poses_or_layout_would_burden_its_room_is_refused(self):
+        self.serve(avatars=())
+        with self.refused(Code.RESOURCE_EXHAUSTED, "1024 driven joints"):
+            self.client.upload(model_with_helpers(1010))
+        with self.refused(Code.RESOURCE_EXHAUSTED, "bytes in a rig's layout"):
+            self.client.upload(model_with_helpers(300, "n" * 1000))
+        self.client.add_avatar(ME, self.client.upload(model_with_helpers(996)).name)
+        subscriber = Subscriber(self.client, ME)
+        self.assertLess(subscriber.until(ME).ByteSize(), 30_000)
+        self.assertGreater(len(subscriber.layouts[ME].joints), 1000)
+
+    def test_a_stored_rig_past_the_limit_on_joints_is_kept_but_not_worn(self):
+        self.serve()
+        self.server.stop()
+        self.server.flags += ["--max-joints", "20"]
+        client = self.server.start().client()
+        self.server.wait_for_log(f"{ME} will not move.*--max-joints")
+        with self.refused(Code.RESOURCE_EXHAUSTED, "--max-joints"):
+            client.add_avatar(YOU, self.rig)
+        self.assertTrue(client.GetRig(name=self.rig).bones)
+        self.assertTrue(client.DownloadRig(name=self.rig).skeleton.nodes)
+        self.server.stop()
+        del self.server.flags[-2:]
+        Subscriber(self.server.start().client(), ME).until(ME)
 
     def test_a_rig_in_use_is_not_deleted(self):
         self.serve()

@@ -15,6 +15,13 @@
 namespace sinew::import {
 namespace {
 
+template <typename Wire, typename AnyLicence>
+void TransferLicence(Wire& wire, AnyLicence& licence) {
+  for (auto* text : {&licence.authors, &licence.terms, &licence.other_url}) wire(*text);
+  wire(licence.everyone_may_wear);
+  wire(licence.may_redistribute);
+}
+
 class WireWriter {
  public:
   template <typename T>
@@ -31,6 +38,7 @@ class WireWriter {
     (*this)(text.size());
     bytes_ += text;
   }
+  void operator()(const Licence& licence) { TransferLicence(*this, licence); }
   template <typename T>
   void Size(const std::vector<T>& items) {
     (*this)(items.size());
@@ -65,6 +73,7 @@ class WireReader {
     (*this)(size);
     text = ToValidUtf8(Take(size));
   }
+  void operator()(Licence& licence) { TransferLicence(*this, licence); }
   // No item takes more than four times its encoding, which bounds what a false count can allocate.
   template <typename T>
   void Size(std::vector<T>& items) {
@@ -105,6 +114,7 @@ void TransferModel(Wire& wire, AnyModel& model) {
   list(model.vertices);
   list(model.triangles);
   list(model.warnings);
+  wire(model.licence);
   for (auto& bone : model.declared_bones.values) wire(bone);
 }
 

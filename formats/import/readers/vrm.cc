@@ -48,9 +48,40 @@ void DeclareEyes(std::optional<int> node, const Vec3& offset, ModelBuilder& buil
   builder.model().declared_eyes = Vec3(builder.scene_from_node(*node) * glm::vec4(offset, 1));
 }
 
+std::string LicenceText(const Json& value) {
+  constexpr std::size_t kMaxBytes = 1024;
+  std::string text = value.is_string() ? value.get<std::string>() : "";
+  if (value.is_array()) {
+    for (const Json& each : value) {
+      if (each.is_string()) text += (text.empty() ? "" : ", ") + each.get<std::string>();
+    }
+  }
+  return text.substr(0, kMaxBytes);
+}
+
+// What a file does not grant, it forbids. So do terms that only a person can read ("Other").
+Licence ReadVrm0Licence(const Json& meta) {
+  const std::string terms = LicenceText(Member(meta, "licenseName"));
+  const std::string url = LicenceText(Member(meta, "otherLicenseUrl"));
+  return {.authors = LicenceText(Member(meta, "author")),
+          .terms = terms,
+          .other_url = url.empty() ? LicenceText(Member(meta, "otherPermissionUrl")) : url,
+          .everyone_may_wear = Member(meta, "allowedUserName") == "Everyone",
+          .may_redistribute = terms == "CC0" || terms.starts_with("CC_BY")};
+}
+
+Licence ReadVrm1Licence(const Json& meta) {
+  return {.authors = LicenceText(Member(meta, "authors")),
+          .terms = LicenceText(Member(meta, "licenseUrl")),
+          .other_url = LicenceText(Member(meta, "otherLicenseUrl")),
+          .everyone_may_wear = Member(meta, "avatarPermission") == "everyone",
+          .may_redistribute = Member(meta, "allowRedistribution") == true};
+}
+
 void ReadVrm0(const Json& vrm, ModelBuilder& builder) {
   Model& model = builder.model();
   model.format = "vrm0";
+  model.licence = ReadVrm0Licence(Member(vrm, "meta"));
   DeclareBones(vrm, HumanoidNaming::kVrm0, model);
   const Json& view = Member(vrm, "firstPerson");
   const Json& offset = Member(view, "firstPersonBoneOffset");
@@ -77,6 +108,7 @@ void ReadVrmExtension(const Json& document, ModelBuilder& builder) {
   const Json& extensions = Member(document, "extensions");
   if (extensions.contains("VRMC_vrm")) {
     builder.model().format = "vrm1";
+    builder.model().licence = ReadVrm1Licence(Member(extensions["VRMC_vrm"], "meta"));
     ReadVrm1(extensions["VRMC_vrm"], builder);
   } else if (extensions.contains("VRM")) {
     ReadVrm0(extensions["VRM"], builder);

@@ -208,6 +208,18 @@ TEST_F(Verbs, AddListDownloadAndRemove) {
   EXPECT_EQ(daemon.Sinew({"rig", "list", "--json"}).out, "");
 }
 
+TEST_F(Verbs, AnOwnerChoosesWhoMayWearAndDownloadARig) {
+  const Outcome added = daemon.Sinew(
+      {"rig", "add", WriteFile(scratch / "model.glb", SmallModel()), "--wear", "everyone"});
+  ASSERT_TRUE(Succeeded(added));
+  const std::string id = added.out.substr(0, added.out.size() - 1);
+  EXPECT_TRUE(Succeeded(daemon.Sinew({"rig", "share", id, "--download", "owner"})));
+  const v1::RigSharing sharing = client.GetRig(id).value().sharing();
+  EXPECT_EQ(sharing.wear(), v1::AUDIENCE_EVERYONE);
+  EXPECT_EQ(sharing.download(), v1::AUDIENCE_OWNER);
+  EXPECT_TRUE(ExitedWith(daemon.Sinew({"rig", "share", id}), 2, "--wear or --download"));
+}
+
 TEST_F(Verbs, OverridesReachTheDaemon) {
   const std::string model = WriteFile(scratch / "model.glb", SmallModel());
   const Outcome added = daemon.Sinew({"rig", "add", model, "--no-structure"});

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tests/client/support/fixtures.h"
+#include "tests/formats/support/readers.h"
 
 namespace sinew::test {
 namespace {
@@ -44,6 +45,16 @@ TEST_F(RigVerbs, InspectShowsBonesTiersAndMeasurements) {
   const Outcome json = Inspect({"--json"});
   EXPECT_TRUE(Prints(json, R"("hand_l": "hand_l")"));
   EXPECT_TRUE(Prints(json, R"("restSide": -90.0)"));
+}
+
+TEST_F(RigVerbs, InspectShowsAVrmsLicence) {
+  model = WriteFile(scratch / "me.vrm", MannequinVrm(1));
+  EXPECT_TRUE(Prints(Inspect({}), "https://vrm.dev/licenses/1.0/"));
+  EXPECT_TRUE(Prints(Inspect({}), "redistribution  not allowed"));
+  const Outcome json = Inspect({"--json"});
+  EXPECT_TRUE(Prints(json, R"("authors": "Sinew")"));
+  EXPECT_TRUE(Prints(json, R"("may_redistribute": false)"));
+  EXPECT_EQ(InspectWith(json.out).out, Inspect({"--xml"}).out);
 }
 
 TEST_F(RigVerbs, BothReportsAreValidOverridesThatChangeNothing) {
