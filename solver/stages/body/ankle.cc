@@ -53,6 +53,15 @@ Transform FootWithinReach(const Foothold& hold, const Vec3& toe_from_ankle, cons
   return {hip + NoLongerThan(hold.toe - turn * toe_from_ankle - hip, reach), turn};
 }
 
+Quat ToeRaised(const Transform& foot, const Vec3& toe_from_ankle, float lowest) {
+  const Vec3 toe = foot.orientation * toe_from_ankle;
+  const float length = Length(toe);
+  if (foot.position.y + toe.y >= lowest || length == 0) return foot.orientation;
+  const float rise = Clamp((lowest - foot.position.y) / length, -1, 1);
+  const Vec3 raised = UnitOr(Level(toe), Vec3(0)) * std::sqrt(1 - Square(rise)) + kUp * rise;
+  return Swing(toe * (1 / length), UnitOr(raised, -kUp)) * foot.orientation;
+}
+
 Vec3 BesideHip(const Vec3& ankle, const Vec3& hip, const Limb& leg, const Vec3& outward) {
   constexpr float kFoldedReach = 0.34F;  // In leg lengths, as is the push.
   constexpr float kMostPush = 0.16F;

@@ -19,6 +19,9 @@ float EasedReach(float distance, const Limb& leg, float freedom);
 Transform FootWithinReach(const Foothold& hold, const Vec3& toe_from_ankle, const Vec3& hip,
                           float reach);
 
+// The turn of a foot whose ankle is too low, tipped until its toe is at `lowest`.
+Quat ToeRaised(const Transform& foot, const Vec3& toe_from_ankle, float lowest);
+
 // A foot cannot come nearer to its hip than a folded leg allows, so it passes outside a low one.
 Vec3 BesideHip(const Vec3& ankle, const Vec3& hip, const Limb& leg, const Vec3& outward);
 

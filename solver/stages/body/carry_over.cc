@@ -11,7 +11,7 @@ constexpr Vec3 kPersonWaist{0, -0.125F, 0.008F};
 constexpr Vec3 kPersonPelvis{0, -0.071F, -0.019F};
 // A rig whose hips are modelled far behind its eyes keeps this share of that. The rest is leant
 // away, so that it turns on the spot where its wearer does.
-constexpr float kPostureKept = 0.3F;
+constexpr float kPostureKept = 0.15F;
 
 }  // namespace
 

@@ -14,14 +14,16 @@ constexpr float kFlyingLift = 0.1F;
 constexpr float kCrawlingHips = 0.7F;  // With the hips lower than these, it cannot have.
 constexpr float kLeapingHips = 0.9F;
 constexpr float kPointedFoot =
-    0.85F;  // The share of its length that a foot adds to its leg's reach.
-constexpr float kLeastRange = 0.3F;
-constexpr float kTrailingRange = 1.2F;  // Of its range: a foot that is left further is drawn along.
+    0.85F;                           // The share of its length that a foot adds to its leg's reach.
+constexpr float kLeastRange = 0.3F;  // For a foot that cannot reach the ground at all.
+constexpr float kTuckedToe = 0.3F;   // A toe is lifted to this far under the hips,
+constexpr float kLyingLift = 0.15F;  // or this high if they are low.
+constexpr float kTrailingRange = 1.1F;  // Of its range: a foot that is left further is drawn along.
 constexpr float kSquattingHips = 0.4F;  // With the hips between these, it comes to rest on them.
 constexpr float kRestingHips = 0.3F;
 
 // Following the proposal. A foot is released when it is swung this much and wanted this far away,
-constexpr float kReleaseSwing = 0.17F;
+constexpr float kReleaseSwing = 0.15F;
 constexpr float kReleaseDistance = 0.05F;
 constexpr float kHeldUp = 0.07F;  // or is aimed this high.
 // It is planted below these, which are lower so that it does not dither,
@@ -31,7 +33,7 @@ constexpr float kPlantLift = 0.042F;
 constexpr float kSureSwing = 0.5F;         // though one swung this much goes on wherever it is.
 constexpr float kOthersTurnSwing = 0.15F;  // It also yields to a foot swung this much more.
 constexpr float kBothFree = 0.3F;          // Unweighted by this, feet need not take turns.
-constexpr float kRunningSpeed = 2;         // A second. Nor need they at this speed,
+constexpr float kRunningSpeed = 1.2F;      // A second. Nor need they at this speed,
 constexpr float kRunningSwing = 0.35F;     // if they are swung this much.
 constexpr float kShortestSwingSeconds = 0.15F;
 constexpr float kLongestSwingSeconds = 0.5F;  // If the other foot is waiting.
@@ -106,7 +108,8 @@ FootAims AimFeet(const Proposal& proposal, const Feet& feet, float support,
     aim = {.place = Level(hip + foot.toe * leg),
            .facing = facing,
            .tilt = glm::conjugate(YawToward(facing)) * foot.turn,
-           .lift = std::max(0.0F, foot.toe.y - lower * (1 - flying)),
+           .lift =
+               Clamp(foot.toe.y - lower * (1 - flying), 0, std::max(hips - kTuckedToe, kLyingLift)),
            .swing = foot.swing,
            .under_hip = Level(hip)};
     const Vec3& toe = proportions.offset[OnSide(Bone::kToeL, side)];

@@ -169,6 +169,11 @@ void SwingTrunk(const Stride& stride, Proposal& proposal) {
   proposal.pelvis = lean * pelvis * proposal.pelvis;
   proposal.waist = lean * Nlerp(SmallTurn(kUp * stride.pelvis_turn), chest, 0.5F) * proposal.waist;
   proposal.chest = lean * chest * proposal.chest;
+
+  // Knees swing along the travel, or one would cut across the other leg's path.
+  const Vec3 travel = UnitOr(stride.velocity, stride.facing);
+  const Vec3 aslant = Perpendicular(travel, stride.facing) * glm::dot(travel, stride.facing);
+  for (FootProposal& foot : proposal.feet) foot.knee = Lerp(foot.knee, aslant, stride.vigour);
 }
 
 }  // namespace sinew

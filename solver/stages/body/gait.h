@@ -56,7 +56,7 @@ class Gait {
 // How the ground has moved under the body in this frame, as far as legs can keep up with it.
 Carry GroundMotion(const Targets& targets, const Proportions& proportions);
 
-// Turns the proposed trunk toward the travel, leans it, and swings it with the steps.
+// Turns the proposed trunk and knees toward the travel, and leans and swings the trunk.
 void SwingTrunk(const Stride& stride, Proposal& proposal);
 
 }  // namespace sinew

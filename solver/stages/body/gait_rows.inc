@@ -1,5 +1,6 @@
 // Written by tools/training/gait/fit.py from 827 strides of 27 people.
 // docs/solver.md credits the motion capture.
+// NOLINTBEGIN(modernize-use-std-numbers): any likeness to a constant is chance.
 
 // Forward.
 {.pace = 0.25F,
@@ -174,3 +175,4 @@
      -0.011F, 0.046F, 0.089F, 0.107F, 0.127F, 0.118F, 0.073F},
  .pelvis_roll = {0.024F, 0.029F, 0.050F, 0.033F, 0.000F, -0.077F, -0.077F, -0.054F, -0.022F,
      -0.023F, -0.052F, -0.041F, -0.002F, 0.060F, 0.075F, 0.060F}},
+// NOLINTEND(modernize-use-std-numbers)

@@ -1,5 +1,7 @@
 #include "solver/stages/body/legs.h"
 
+#include <utility>
+
 #include "solver/stages/body/ankle.h"
 #include "solver/stages/body/knee.h"
 
@@ -11,13 +13,23 @@ constexpr float kKneeRadius = 0.06F;
 constexpr float kSwivelDepth = 0.6F;   // In knee radii: a knee may sink so far before it swivels.
 constexpr float kTrackedKneeDrop = 3;  // In knee radii, so kneeling seldom drags a tracked foot.
 constexpr float kTrackedFootSink = 0.012F;  // A tracker is believed this far into the ground.
-constexpr float kHeelSink = 0.02F;          // A heel gives this much under a hard landing.
+constexpr float kHeelSink = 0.025F;         // A heel gives this much under a hard landing.
 constexpr float kPoleSteadiness = 0.02F;    // A knee bent by less keeps the way that it pointed.
+constexpr float kBracingSeconds = 0.06F;    // Times its falling speed: the bend that a knee keeps,
+constexpr float kMostBracing = 0.14F;       // up to this.
+// From hip to ankle. A leg folded further turns right round for a small lag, and is steadied
+// as a whole, not by its knee.
+constexpr float kOpenLeg = 0.4F;
+constexpr float kFoldedLeg = 0.25F;
+constexpr float kUnfoldingSeconds = 0.12F;  // A time constant.
+constexpr float kNoLag = 1e-4F;             // Radians.
 constexpr float kToeBendHeight = 0.06F;     // A toe above this is off the ground, and straight.
 constexpr float kMostToeBend = 0.85F;       // Radians.
 // Limits that keep a knee from popping, each a second or a second squared.
 constexpr float kFastestKneeTurn = 7;  // Radians.
 constexpr float kGreatestKneeTurning = 120;
+constexpr float kFastestFoldedTurn = 4;
+constexpr float kGreatestFoldedTurning = 60;
 constexpr float kFastestKneeling = 3;  // Leg lengths.
 constexpr float kGreatestKneelingAcceleration = 40;
 constexpr float kGreatestStraightening = 50;
@@ -28,6 +40,14 @@ float FootTracked(Side side, const Targets& targets) {
   return targets.tracker(Tracker::kLeftFoot, side).weight();
 }
 
+// The knee of a folded leg turns out as far as its foot is beside its hip, or the two would knock.
+// Returns the tangent of its swing to the right.
+float SquatSplay(const LimbCircle& circle, const Limb& leg, const Quat& pelvis) {
+  constexpr float kSplayPerSine = 0.7F;
+  return kSplayPerSine * glm::dot(circle.axis, AxisX(pelvis)) *
+         Ramp(circle.distance / leg.length(), kOpenLeg, kFoldedLeg);
+}
+
 }  // namespace
 
 void Leg::Solve(const Goal& goal, const Targets& targets, const Proportions& proportions,
@@ -36,21 +56,32 @@ void Leg::Solve(const Goal& goal, const Targets& targets, const Proportions& pro
   const Transform pelvis = JointOf(body, Bone::kHips);
   const Vec3 hip = pelvis * proportions.offset[OnSide(Bone::kUpperLegL, goal.side)];
   const Transform foot = PlaceFoot(goal, hip, targets, proportions, body);
-  const LimbCircle circle(leg, hip, foot.position);
+  const Vec3 steadied = SteadyFoldedLeg(hip, foot.position, leg, targets.seconds);
+  const LimbCircle circle(leg, hip, Lerp(steadied, foot.position, FootTracked(goal.side, targets)));
   Shape shape{circle,
-              KneePole(circle, pelvis.orientation, foot.orientation, goal.knee, goal.knee_swing,
+              KneePole(circle, pelvis.orientation, foot.orientation, goal.knee,
+                       goal.knee_swing + SquatSplay(circle, leg, pelvis.orientation) *
+                                             (1 - FootTracked(goal.side, targets)),
                        targets.tracker(Tracker::kLeftKnee, goal.side)),
               foot.orientation};
   KeepKneeUp(goal, targets, leg, AxisX(pelvis.orientation) * Outward(goal.side), shape);
   SteadyKnee(goal, targets, proportions, shape);
+  const float lowest_toe = goal.ground.height + proportions.toes[goal.side].y;
+  shape.foot = Nlerp(ToeRaised({shape.circle.end(), shape.foot},
+                               proportions.offset[OnSide(Bone::kToeL, goal.side)], lowest_toe),
+                     shape.foot, FootTracked(goal.side, targets));
   Write(goal, shape, proportions, body);
 }
 
-// A knee that straightens brakes in time, which leaves the leg shorter than `wanted` for a moment.
-float Leg::Reach(float wanted, const Limb& leg, float seconds) {
+// A knee that straightens brakes in time, and one that falls stays bent for the landing. Both leave
+// the leg shorter than `wanted` for a moment.
+float Leg::Reach(float wanted, const Limb& leg, float hip_height, float seconds) {
   const float bend = std::sqrt(std::max(0.0F, Square(leg.length()) - Square(wanted))) / 2;
-  const float stoppable = std::sqrt(kGreatestStraightening * leg.length() * std::max(0.0F, bend_));
-  bend_ = std::max(bend, bend_ - stoppable * seconds);
+  const float stoppable = std::sqrt(kGreatestStraightening * leg.length() * bend_);
+  const float fall =
+      (std::exchange(hip_height_, hip_height) - hip_height) / std::max(seconds, 1e-4F);
+  const float braced = std::min({bend_, kBracingSeconds * fall, kMostBracing * leg.length()});
+  bend_ = std::max({bend, braced, bend_ - stoppable * seconds});
   return std::sqrt(std::max(0.0F, Square(leg.length()) - Square(2 * bend_)));
 }
 
@@ -61,7 +92,8 @@ Transform Leg::PlaceFoot(const Goal& goal, const Vec3& hip, const Targets& targe
   const Limb& leg = proportions.legs[side];
   const Vec3& toe_from_ankle = proportions.offset[OnSide(Bone::kToeL, side)];
   const float distance = Length(goal.hold.toe - goal.hold.turn * toe_from_ankle - hip);
-  const float reach = Reach(EasedReach(distance, leg, goal.hold.freedom), leg, targets.seconds);
+  const float reach =
+      Reach(EasedReach(distance, leg, goal.hold.freedom), leg, hip.y, targets.seconds);
   Transform foot = FootWithinReach(goal.hold, toe_from_ankle, hip, reach);
   foot.position = BesideHip(foot.position, hip, leg, AxisX(body.turn[Bone::kHips]) * Outward(side));
   const Target& tracker = targets.tracker(Tracker::kLeftFoot, side);
@@ -79,6 +111,23 @@ Transform Leg::PlaceFoot(const Goal& goal, const Vec3& hip, const Targets& targe
     foot.position = Lerp(foot.position, nearer, tracker.weight());
   }
   return foot;
+}
+
+// A foot that passes close by its hip would fling the knee round. Returns the ankle.
+Vec3 Leg::SteadyFoldedLeg(const Vec3& hip, const Vec3& ankle, const Limb& leg, float seconds) {
+  const float distance = Length(ankle - hip);
+  const Vec3 axis = UnitOr(ankle - hip, axis_);
+  const float folded = pole_ == Vec3(0) ? 0 : Ramp(distance / leg.length(), kOpenLeg, kFoldedLeg);
+  const Vec3 step =
+      axis_inertia_.Step(axis - axis_, seconds, kFastestFoldedTurn, kGreatestFoldedTurning);
+  // What it still lags by as it opens is made up gradually.
+  const Vec3 fading = axis_lag_ * (1 - Approach(seconds / kUnfoldingSeconds));
+  axis_lag_ = Lerp(fading, axis_ + step - axis, folded);
+  if (Length(axis_lag_) < kNoLag) axis_lag_ = Vec3(0);
+  axis_ = UnitOr(axis + axis_lag_, axis);
+  if (axis_lag_ == Vec3(0)) return ankle;
+  const Vec3 steadied = hip + axis_ * distance;
+  return {steadied.x, std::max(steadied.y, ankle.y), steadied.z};
 }
 
 void Leg::KeepKneeUp(const Goal& goal, const Targets& targets, const Limb& leg, const Vec3& outward,
@@ -119,22 +168,15 @@ void Leg::SteadyKnee(const Goal& goal, const Targets& targets, const Proportions
   const Vec3 followed =
       knee_.Step(wanted, targets.seconds,
                  kGreatestKneeAcceleration * proportions.eye_height * goal.hold.haste);
-  const Vec3 lag = (followed - wanted) * (1 - FootTracked(goal.side, targets));
+  const Vec3 lag = (followed - wanted) * (1 - FootTracked(goal.side, targets)) *
+                   Ramp(shape.circle.distance / leg.length(), kFoldedLeg, kOpenLeg);
   if (glm::dot(lag, lag) < 1e-10F) return;
 
   const Vec3 knee = hip + UnitOr(wanted + lag - hip, shape.circle.axis) * leg.upper;
   const Vec3 end = shape.circle.end();
   Vec3 ankle = knee + UnitOr(end - knee, shape.circle.axis) * leg.lower;
   const float depth = DepthInGround({ankle, shape.foot}, goal.side, goal.ground, proportions);
-  if (depth > 0) {
-    // The foot tips up about its toe, so that only the heel sinks.
-    const Vec3 toe = shape.foot * proportions.offset[OnSide(Bone::kToeL, goal.side)];
-    const float sink = std::min(depth, kHeelSink * leg.length());
-    const Quat tipped =
-        SmallTurn(glm::cross(toe, kUp) * (sink / (glm::dot(toe, toe) + 1e-9F))) * shape.foot;
-    ankle.y += depth - ((tipped * proportions.offset[OnSide(Bone::kToeL, goal.side)]).y - toe.y);
-    shape.foot = tipped;
-  }
+  ankle.y += std::max(0.0F, depth - kHeelSink * leg.length());
   shape.circle = LimbCircle(leg, hip, ankle);
   const Vec3 before = UnitOr(Perpendicular(shape.pole, shape.circle.axis), shape.pole);
   const Vec3 bend = Perpendicular(knee - hip, shape.circle.axis);
@@ -169,8 +211,8 @@ void Leg::Write(const Goal& goal, const Shape& shape, const Proportions& proport
 }
 
 void Leg::Apply(const Carry& carry) {
-  for (Vec3* direction :
-       {&pole_, &pole_inertia_.velocity, &kneeling_, &kneeling_inertia_.velocity}) {
+  for (Vec3* direction : {&axis_, &axis_lag_, &axis_inertia_.velocity, &pole_,
+                          &pole_inertia_.velocity, &kneeling_, &kneeling_inertia_.velocity}) {
     *direction = carry.Direction(*direction);
   }
   knee_.Apply(carry);

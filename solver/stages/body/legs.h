@@ -30,9 +30,10 @@ class Leg {
     Quat foot;
   };
 
-  float Reach(float wanted, const Limb& leg, float seconds);
+  float Reach(float wanted, const Limb& leg, float hip_height, float seconds);
   Transform PlaceFoot(const Goal& goal, const Vec3& hip, const Targets& targets,
                       const Proportions& proportions, const BodyPose& body);
+  Vec3 SteadyFoldedLeg(const Vec3& hip, const Vec3& ankle, const Limb& leg, float seconds);
   void KeepKneeUp(const Goal& goal, const Targets& targets, const Limb& leg, const Vec3& outward,
                   Shape& shape);
   void SteadyKnee(const Goal& goal, const Targets& targets, const Proportions& proportions,
@@ -40,8 +41,11 @@ class Leg {
   static void Write(const Goal& goal, const Shape& shape, const Proportions& proportions,
                     BodyPose& body);
 
-  float bend_ =
-      -1;  // The knee's distance from the line of the leg; negative before the first frame.
+  float bend_ = 0;  // The knee's distance from the line of the leg.
+  float hip_height_ = 0;
+  Vec3 axis_{0, -1, 0};  // From hip to ankle.
+  Vec3 axis_lag_{0};
+  Inertia axis_inertia_;
   // On the floor a knee has many ways out of the ground, so the way taken is given inertia.
   Vec3 pole_{0};  // Zero before the first frame.
   Inertia pole_inertia_;

@@ -116,7 +116,7 @@ std::array<Ground, 2> Bed::Support(const Targets& targets, const Proportions& pr
   const Vec3& hips = body.position[Bone::kHips];
   const float slope = std::abs(UnitOr(body.position[Bone::kNeck] - hips, kUp).y);
   const float lying = Ramp(slope, kSlopingTrunk, kLevelTrunk) *
-                      Ramp(AxisZ(body.turn[Bone::kHips]).y, kFaceDown, kOnSide) *
+                      Ramp(AxisZ(body.turn[Bone::kUpperChest]).y, kFaceDown, kOnSide) *
                       Ramp(targets.EyesOverFloor() / proportions.eye_height, kChairEyes, kBedEyes);
   const float wanted =
       lying * std::max(0.0F, hips.y - targets.Floor() - kLyingHips * proportions.leg_length);

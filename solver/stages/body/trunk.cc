@@ -119,7 +119,7 @@ void FollowHipsTracker(const Targets& targets, const Proportions& proportions, B
 
 // The trunk is as long as it is, so the hips come only part of the way along it.
 void BendToward(const Vec3& hips, float weight, const Proportions& proportions, BodyPose& body) {
-  constexpr float kAlongShare = 0.5F;
+  constexpr float kAlongShare = 0.7F;
   constexpr float kOrdinaryMiss = 0.025F;  // Eye heights; people differ so much among themselves.
   // Sines. A trunk that lies on its back or side rests on something, whatever its build.
   constexpr float kLevel = 0.2F;

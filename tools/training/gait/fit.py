@@ -26,6 +26,7 @@ REWEIGHTINGS = 10
 HEADER = """\
 // Written by tools/training/gait/fit.py from {strides} strides of {people} people.
 // docs/solver.md credits the motion capture.
+// NOLINTBEGIN(modernize-use-std-numbers): any likeness to a constant is chance.
 """
 
 
@@ -85,7 +86,7 @@ def format_rows(strides: list[Stride], lines: dict[tuple[float, float], Array]) 
                 difference = np.average(misses(own, line), axis=0, weights=shares(own))
             for pace, row in zip(paces, terms(list(paces)) @ line + difference):
                 text += format_row(pace, row, strides[0])
-    return text
+    return text + "// NOLINTEND(modernize-use-std-numbers)\n"
 
 
 def main() -> None:

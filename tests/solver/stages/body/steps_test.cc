@@ -113,6 +113,13 @@ TEST_F(BodyStep, AFootOutOfReachRollsOverItsToeBeforeItLeavesItsPlace) {
   EXPECT_LT(Length(foot * toe - proportions_.toes[kLeft]), 0.002F);
 }
 
+TEST_F(BodyStep, AnAnkleThatIsTooLowTipsItsToeUpToTheFloor) {
+  const Vec3& toe = proportions_.offset[Bone::kToeL];
+  Transform foot{proportions_.ankles[kLeft] - kUp * 0.02F};
+  foot.orientation = ToeRaised(foot, toe, proportions_.toes[kLeft].y);
+  EXPECT_NEAR((foot * toe).y, proportions_.toes[kLeft].y, 1e-5F);
+}
+
 TEST_F(BodyStep, AKneeGoesOverTheToesSwingsRightAndKneelsOnTheFloor) {
   const Limb& leg = proportions_.legs[kLeft];
   const LimbCircle bent(leg, {0, 0.6F, 0}, Vec3(0));
