@@ -31,6 +31,8 @@ struct Proposal {
   // The way each elbow points is this, plus `elbow_doubt` times a unit vector the natural way.
   std::array<Vec3, 2> elbows{};
   float elbow_doubt = 1;
+  // Each clavicle's turn, as a rotation vector in the chest's axes; doubted as the elbows are.
+  std::array<Vec3, 2> clavicles{};
   std::array<FootProposal, 2> feet;
   Vec3 velocity{0};  // Of the wearer through their room, in metres a second.
   // 0 where the feet only say where to stand; 1 where they go through the motions of each step.

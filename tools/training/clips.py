@@ -1,10 +1,13 @@
-"""The CMU clips as turns and limb directions from a T-pose facing -Z, with no bone lengths."""
+"""Reads the clips, as turns and limb directions from a T-pose facing -Z, and their builds."""
 
+import csv
 import lzma
-import math
+import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy
 import torch
 from torch import Tensor
 
@@ -12,90 +15,137 @@ import rotation as r
 
 FPS = 60
 TOE_HEIGHT = 0.02
-LEG_LENGTH = 0.822  # Of the one figure that every clip is on.
+LEG_LENGTH = 0.85  # Every person is resized to it.
 SIDES = (("l", -1.0), ("r", 1.0))
-TRUNK = {"pelvis": "hip", "waist": "abdomen", "chest": "chest", "neck": "neck", "head": "head"}
-LIMBS = {"upper_arm": ("Shldr", "ForeArm"), "forearm": ("ForeArm", "Hand"),
-         "thigh": ("Thigh", "Shin"), "shin": ("Shin", "Foot")}
-ARM_DROOP = math.radians(8)  # In the files' zero pose.
+
+# Each source's share of the windows. Any other source is refused, as its licence may not allow it.
+SOURCES = {"cmu": 0.25, "daz": 0.28, "accad": 0.24, "mhad": 0.13, "rocketbox": 0.1}
+# A person or activity with n times the minutes of another is drawn n^0.6 times as often.
+BALANCE = 0.4
+
+# In the files' order: each joint, its parent, and the name of the turn or direction that it has.
+JOINTS = [("hips", "", "pelvis"), ("spine", "hips", "waist"), ("chest", "spine", "chest"),
+          ("neck", "chest", "neck"), ("head", "neck", "head")]
+for _s in "lr":
+    JOINTS += [(f"collar_{_s}", "chest", f"clavicle_{_s}"),
+               (f"shoulder_{_s}", f"collar_{_s}", f"upper_arm_{_s}"),
+               (f"elbow_{_s}", f"shoulder_{_s}", f"forearm_{_s}"),
+               (f"wrist_{_s}", f"elbow_{_s}", f"hand_{_s}")]
+for _s in "lr":
+    JOINTS += [(f"hip_{_s}", "hips", f"thigh_{_s}"), (f"knee_{_s}", f"hip_{_s}", f"shin_{_s}"),
+               (f"ankle_{_s}", f"knee_{_s}", f"foot_{_s}"), (f"toe_{_s}", f"ankle_{_s}", "")]
+FILE_JOINTS = ["Hips", "Spine", "Spine1", "Neck", "Head"] + [
+    side + name for names in ("Shoulder Arm ForeArm Hand", "UpLeg Leg Foot ToeBase")
+    for side in ("Left", "Right") for name in names.split()]
+LIMBS = ("upper_arm", "forearm", "thigh", "shin")  # These have directions; the rest have turns.
 
 Channels = dict[str, Tensor]
+Row = dict[str, str]
 
 
 @dataclass
 class Library:
-    """Every clip, end to end. Each channel is (components, frames, 1)."""
-
-    channels: Channels
-    starts: Tensor
+    rows: list[Row]         # Of the index, one a clip.
+    sizes: dict[str, int]   # Each channel's number of components.
+    frames: Tensor          # Every clip, end to end: (frames, all components).
     lengths: Tensor
+    builds: Channels        # Each joint's offset from its parent: (3, 1, clips).
 
 
-def _pose_bvh(path: Path) -> tuple[Channels, Channels]:
-    """Each joint's world position in metres and its turn, with the figure turned to face -Z."""
-    header, motion = lzma.decompress(path.read_bytes()).decode().split("MOTION")
-    numbers = motion.split()
-    table = torch.tensor(list(map(float, numbers[5:]))).reshape(int(numbers[1]), -1)
-    columns = iter(table.T[:, :, None])
-    half_turn = r.vector(-1, 1, -1)
-    position: Channels = {"": r.vector(0, 0, 0)}
-    turn: Channels = {"": r.IDENTITY}
-    stack, words = [""], iter(header.split())
-    for word in words:
-        if word in ("ROOT", "JOINT", "End"):
-            name = next(words)
-            stack.append(stack[-1] + ".end" if word == "End" else name)
-        elif word == "}":
-            stack.pop()
-        elif word == "OFFSET":
-            offset = r.vector(*(float(next(words)) / 100 for _ in range(3))) * half_turn
-            position[stack[-1]] = position[stack[-2]] + r.rotate(turn[stack[-2]], offset)
-            turn[stack[-1]] = turn[stack[-2]]
-        elif word == "CHANNELS":
-            for channel in [next(words) for _ in range(int(next(words)))]:
-                along = r.vector(*(float(channel[0] == axis) for axis in "XYZ")) * half_turn
-                if channel.endswith("position"):
-                    position[stack[-1]] = position[stack[-1]] + along * next(columns) / 100
-                else:
-                    step = r.from_rotation_vector(along * torch.deg2rad(next(columns)))
-                    turn[stack[-1]] = r.multiply(turn[stack[-1]], step)
-    return position, turn
+def is_held_out(row: Row) -> bool:
+    """These people are never trained on, so that choices can be made on them."""
+    if row["skeleton"] == "cmu":
+        return int(row["subject"].removeprefix("cmu")) % 5 == 0
+    return row["subject"] in ("mhad-s10", "mhad-s12")
 
 
-def _read_clip(path: Path) -> Channels:
-    position, turn = _pose_bvh(path)
-    lowest_toe = torch.minimum(position["lFoot.end"][1], position["rFoot.end"][1])
-    lift = r.UP * (TOE_HEIGHT - lowest_toe.quantile(0.25)).clamp(-0.06, 0.06)
-    clip = {name: turn[joint] for name, joint in TRUNK.items()}
-    clip["hips_at"] = position["hip"] + lift
-    clip["head_at"] = position["head"] + lift
-    for side, out in SIDES:
-        for name, (start, end) in LIMBS.items():
-            clip[f"{name}_{side}"] = r.unit(position[side + end] - position[side + start])
-        droop = r.from_rotation_vector(r.vector(0, 0, -out * ARM_DROOP))
-        clip[f"hand_{side}"] = r.multiply(turn[side + "Hand"], droop)
-        clip[f"foot_{side}"] = turn[side + "Foot"]
-        clip[f"toe_at_{side}"] = position[side + "Foot.end"] + lift
-        clip[f"knee_at_{side}"] = position[side + "Shin"] + lift
-    return clip
+def shares(rows: list[Row]) -> Tensor:
+    """How often to draw each clip, balanced by source, person and activity."""
+    weight = torch.tensor([float(row["seconds"]) for row in rows])
+    for column in ("subject", "category"):
+        totals: Counter[tuple[str, str]] = Counter()
+        for row, seconds in zip(rows, weight.tolist()):
+            totals[row["skeleton"], row[column]] += seconds
+        weight *= torch.tensor([totals[row["skeleton"], row[column]] for row in rows]) ** -BALANCE
+    for source, share in SOURCES.items():
+        own = torch.tensor([row["skeleton"] == source for row in rows])
+        weight[own] *= share / weight[own].sum()
+    return weight
 
 
-def _mirrored(clip: Channels) -> Channels:
+def mirrored(channels: Channels) -> Channels:
     twins = {"_l": "_r", "_r": "_l"}
     flips = {3: r.vector(-1, 1, 1), 4: r.vector(1, -1, -1, 1)}
     return {name[:-2] + twins.get(name[-2:], name[-2:]): value * flips[len(value)]
-            for name, value in clip.items()}
+            for name, value in channels.items()}
+
+
+def _read_bvh(path: Path) -> tuple[Tensor, Tensor]:
+    """Offsets as (joints, 3) and channels as (frames, columns), for a person of LEG_LENGTH."""
+    header, motion = lzma.decompress(path.read_bytes()).decode().split("MOTION")
+    found = re.findall(r"(?:ROOT|JOINT) (\w+)\s*{\s*OFFSET (\S+) (\S+) (\S+)", header)
+    if ([name for name, *_ in found] != FILE_JOINTS
+            or header.count("Zrotation Xrotation Yrotation") != len(JOINTS)):
+        raise SystemExit(f"{path} is not in the layout that docs/prior.md gives")
+    offsets = torch.tensor([[float(word) for word in words] for _, *words in found])
+    table = torch.from_numpy(numpy.loadtxt(motion.strip().splitlines()[2:], "float32", ndmin=2))
+    legs = [i for i, (joint, _, _) in enumerate(JOINTS) if joint.startswith(("knee", "ankle"))]
+    scale = torch.tensor([-1, 1, -1]) * (2 * LEG_LENGTH / offsets[legs].norm(dim=1).sum())
+    table[:, :3] *= scale
+    return offsets * scale, table
+
+
+def _pose(offsets: Tensor, table: Tensor) -> Channels:
+    """`offsets` is (joints, 3, frames, 1)."""
+    columns = iter(table.T.contiguous()[3:, :, None])
+    at, turns = {"": table.T[:3, :, None]}, {"": r.IDENTITY}
+    motion: Channels = {}
+    for (joint, parent, name), offset in zip(JOINTS, offsets):
+        at[joint], turn = at[parent] + r.rotate(turns[parent], offset), turns[parent]
+        for axis in (r.vector(0, 0, -1), r.vector(-1, 0, 0), r.UP):
+            turn = r.multiply(turn, r.from_rotation_vector(axis * torch.deg2rad(next(columns))))
+        turns[joint] = turn
+        if name and not name.startswith(LIMBS):
+            # Neighbouring frames are interpolated, so they get the same sign.
+            flips = torch.where(r.dot(turn, turn.roll(1, 1)) < 0, -1.0, 1.0)
+            motion[name] = turn * flips.cumprod(0)
+    for (joint, _, name), (child, _, _) in zip(JOINTS, JOINTS[1:]):
+        if name.startswith(LIMBS):
+            motion[name] = r.unit(at[child] - at[joint])
+    return motion | {f"at_{joint}": at[joint]
+                     for joint in ("hips", "head", "toe_l", "toe_r", "knee_l", "knee_r")}
+
+
+def _read_clips(paths: list[Path]) -> tuple[Channels, Tensor, Tensor]:
+    """Returns the motion, the clips' lengths, and offsets as (clips, joints, 3)."""
+    each, tables = zip(*map(_read_bvh, paths))
+    offsets, lengths = torch.stack(each), torch.tensor([len(table) for table in tables])
+    by_frame = offsets.permute(1, 2, 0).repeat_interleave(lengths, 2)[..., None]
+    motion = _pose(by_frame, torch.cat(tables))
+    lowest = torch.minimum(motion["at_toe_l"][1], motion["at_toe_r"][1]).split(lengths.tolist())
+    lift = torch.stack([TOE_HEIGHT - toes.quantile(0.25) for toes in lowest]).clamp(-0.06, 0.06)
+    lift = r.UP * lift.repeat_interleave(lengths)[:, None]
+    return ({name: value + lift if name.startswith("at_") else value
+             for name, value in motion.items()}, lengths, offsets)
 
 
 def load(folder: Path, cache: Path) -> Library:
-    """Reads the folder's clips and their mirror images, by way of a cache file."""
-    if not cache.exists():
-        paths = sorted(folder.glob("*.bvh.xz"))
-        if not paths:
-            raise SystemExit(f"{folder} holds no .bvh.xz clips")
-        torch.save([_read_clip(path) for path in paths], cache)
-    clips = torch.load(cache)
-    clips += [_mirrored(clip) for clip in clips]
-    lengths = torch.tensor([clip["pelvis"].shape[1] for clip in clips])
-    channels = {name: torch.cat([clip[name] for clip in clips], 1) for name in clips[0]}
-    return Library(channels, lengths.cumsum(0) - lengths, lengths)
+    """Reads the clips that the folder's index lists, by way of a cache file."""
+    if not (folder / "index.tsv").exists():
+        raise SystemExit(f"{folder} has no index.tsv")
+    with open(folder / "index.tsv", newline="", encoding="utf-8") as index:
+        rows = list(csv.DictReader(index, delimiter="\t", quoting=csv.QUOTE_NONE))
+    if unknown := {row["skeleton"] for row in rows} - set(SOURCES):
+        raise SystemExit(f"{folder} has clips from unknown sources: {', '.join(sorted(unknown))}")
+    if cache.exists() and (library := Library(**torch.load(cache))).rows == rows:
+        return library
+    paths = [folder / row["file"] for row in rows]
+    motions, lengths, offsets = zip(*(_read_clips(paths[first:first + 25])
+                                      for first in range(0, len(paths), 25)))
+    frames = torch.cat([torch.cat(list(motion.values()))[..., 0].T for motion in motions])
+    builds = dict(zip((joint for joint, _, _ in JOINTS),
+                      torch.cat(offsets).permute(1, 2, 0)[:, :, None]))
+    library = Library(rows, {name: len(value) for name, value in motions[0].items()},
+                      frames.contiguous(), torch.cat(lengths), builds)
+    torch.save(vars(library), cache)
+    return library

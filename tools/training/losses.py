@@ -1,127 +1,151 @@
-"""Scores the network by the body that the solver's geometric stages would make of its outputs."""
+"""Scores the network by the body that the solver's geometric stages would make of its outputs.
+
+Everything is in the heading's frame, from the floor under the eyes. To halve the number of
+operations, a limb's left and right sides come in turn along the last axis.
+"""
 
 import torch
 from torch import Tensor
 
 import rotation as r
-from bodies import sided
-from clips import SIDES, TOE_HEIGHT, Channels
+from clips import TOE_HEIGHT, Channels
 from network import follow
 
-SWING_RATE = 22  # As in solver/stages/body/footing.cc.
-SIZES = {"pelvis": 4, "chest": 4, "waist": 4, "neck": 4,
-         "elbow_l": 3, "toe_l": 3, "foot_l": 4, "swing_l": 1, "knee_l": 3,
-         "elbow_r": 3, "toe_r": 3, "foot_r": 4, "swing_r": 1, "knee_r": 3}
+SWING_RATE = 22  # Per second: about how quickly the solver's free foot follows its aim.
+TRUNK = ("hips", "chest", "neck")
+LIMBS = ("shoulder", "elbow", "hip", "knee", "ankle", "toe")
+JOINTS = 18  # Those above, with the head and wrists, which are always right.
 
 
-def decode(outputs: Tensor, heading: Tensor, head: Tensor) -> Channels:
-    """As Decode() in solver/stages/prior/prior.cc."""
-    raw = dict(zip(SIZES, outputs.split(list(SIZES.values()))))
-    turns = {name: r.unit(raw[name] + r.IDENTITY)
-             for name in ("pelvis", "chest", "foot_l", "foot_r")}
-    seen_head = r.multiply(r.inverse(heading), head)
-    turns["waist"] = r.unit(r.halfway(turns["pelvis"], turns["chest"]) + 0.5 * raw["waist"])
-    turns["neck"] = r.unit(r.halfway(turns["chest"], seen_head) + 0.5 * raw["neck"])
-    proposal = {name: r.multiply(heading, turn) for name, turn in turns.items()}
-    for side, _ in SIDES:
-        proposal[f"elbow_{side}"] = r.rotate(heading, raw[f"elbow_{side}"])
-        proposal[f"knee_{side}"] = r.rotate(heading, raw[f"knee_{side}"])
-        proposal[f"toe_{side}"] = r.rotate(heading, raw[f"toe_{side}"] * r.vector(0.5, 0.2, 0.5))
-        proposal[f"lift_{side}"] = 3 * raw[f"swing_{side}"][0]
-        proposal[f"swing_{side}"] = (1.25 * proposal[f"lift_{side}"].sigmoid() - 0.25).clamp(min=0)
-    return proposal
+def truth(motion: Channels, build: Channels, at: Channels, heading: Tensor) -> Channels:
+    """What score() compares with: `at_` positions, `turn_` turns and `to_` offsets."""
+    right, origin = r.axis_x(heading)[::2], at["eyes"] * r.LEVEL
+    true = {"right": right, "origin": origin[::2], "seconds": motion["seconds"],
+            "valid": motion["valid"]}
+    for joint, position in at.items():
+        x, y, z = position - origin
+        x, z = r.seen_from(right, x, z)
+        true[f"at_{joint}"] = torch.stack([x, y, z])
+    for name in ("pelvis", "waist", "chest", "neck", "head", "foot_l", "foot_r"):
+        true[f"turn_{name}"] = r.multiply(r.inverse(heading), motion[name])
+    for side in "lr":
+        step = r.length(at[f"toe_{side}"].diff(dim=1)) / motion["seconds"][1:]
+        true[f"moving_{side}"] = ((torch.cat([step[:1], step]) - 0.15) / 0.3).clamp(0, 1)
+    return true | {f"to_{joint}": offset for joint, offset in build.items()}
 
 
-def _middle_joint(root: Tensor, end: Tensor, pole: Tensor, upper: Tensor, lower: Tensor) -> Tensor:
-    distance = r.length(end - root, 0.01)
-    axis = (end - root) / distance
+def pair_sides(true: Channels) -> Channels:
+    paired = {name[:-2]: torch.cat([value, true[name[:-2] + "_r"]], -1)
+              for name, value in true.items() if name.endswith("_l")}
+    return paired | {name: value for name, value in true.items() if name[-2:] not in ("_l", "_r")}
+
+
+def _twice(value: Tensor) -> Tensor:
+    return torch.cat([value, value], -1)
+
+
+def _middle_joint(root: Tensor, axis: Tensor, distance: Tensor, pole: Tensor, upper: Tensor,
+                  lower: Tensor) -> Tensor:
     distance = torch.minimum(distance, upper + lower + 0.02)
-    along = (upper ** 2 - lower ** 2 + distance ** 2) / (2 * distance)
+    along = (upper ** 2 - lower ** 2) / (2 * distance) + distance / 2
     radius = torch.nn.functional.softplus(upper ** 2 - along ** 2, beta=600).add(1e-4).sqrt()
     aside = pole - axis * r.dot(pole, axis)
     return root + axis * along + aside * (radius / r.length(aside, 0.1))
 
 
-def _turn_error(a: Tensor, b: Tensor) -> Tensor:
-    """About the angle between them."""
-    return 2 * (1.0004 - r.dot(a, b) ** 2).sqrt()
+def _solve_trunk(proposal: Channels, true: Channels, pelvis: Tensor) -> Channels:
+    """Hangs the trunk from the head, and bends it to a hips tracker."""
+    at = {"head": true["at_head"]}
+    for joint, above, turn in (("neck", "head", proposal["neck"]),
+                               ("chest", "neck", proposal["chest"]),
+                               ("spine", "chest", proposal["waist"]), ("hips", "spine", pelvis)):
+        at[joint] = at[above] - r.rotate(turn, true[f"to_{above}"])
+    miss = (true["at_hips"] - at["hips"]) * true["weight_hips"]
+    return {"hung_hips": at["hips"], "hips": at["hips"] + miss, "chest": at["chest"] + 0.6 * miss,
+            "neck": at["neck"] + 0.15 * miss}
 
 
-def _solve_leg(side: str, out: float, proposal: Channels, build: Channels, seconds: Tensor,
-               at: Channels) -> None:
-    pelvis, foot = proposal["pelvis"], proposal[f"foot_{side}"]
-    at[f"hip_{side}"] = at["hips"] + r.rotate(pelvis, sided(build["hip"], out))
-    wish = at[f"hip_{side}"] * r.LEVEL + proposal[f"toe_{side}"] * build["leg"] + r.UP * TOE_HEIGHT
-    pull = SWING_RATE * proposal[f"swing_{side}"] * seconds
-    planted = follow(wish.permute(1, 0, 2), (pull / (1 + pull))[:, None]).permute(1, 0, 2)
-    at[f"wish_{side}"] = wish
-    at[f"toe_{side}"] = planted * r.LEVEL + wish * r.UP
-    at[f"ankle_{side}"] = at[f"toe_{side}"] - r.rotate(foot, sided(build["toe"], out))
-    axis = r.unit(at[f"ankle_{side}"] - at[f"hip_{side}"])
-    natural = r.unit(r.cross(0.6 * r.axis_x(pelvis) + 0.45 * r.axis_x(foot), axis))
-    at[f"knee_{side}"] = _middle_joint(at[f"hip_{side}"], at[f"ankle_{side}"],
-                                       natural + proposal[f"knee_{side}"],
-                                       build["thigh"], build["shin"])
+def _solve_arms(proposal: Channels, true: Channels, at: Channels) -> None:
+    rest = true["to_shoulder"]
+    clavicle = r.unit(rest + r.cross(proposal["clavicle"], rest)) * r.length(rest)
+    at["shoulder"] = _twice(at["chest"]) + r.rotate(_twice(proposal["chest"]),
+                                                    true["to_collar"] + clavicle)
+    reach = true["at_wrist"] - at["shoulder"]
+    distance = r.length(reach, 0.01)
+    at["elbow"] = _middle_joint(at["shoulder"], reach / distance, distance, proposal["elbow"],
+                                r.length(true["to_elbow"]), r.length(true["to_wrist"]))
 
 
-def solve(proposal: Channels, motion: Channels, build: Channels, true: Channels,
-          hips_tracked: Tensor) -> Channels:
-    """A differentiable sketch of the solver: hangs the trunk from the head, and poses the limbs."""
-    at = {"head": true["head"]}
-    for joint, above, turn in (("neck", "head", "neck"), ("chest", "neck", "chest"),
-                               ("spine", "chest", "waist"), ("hips", "spine", "pelvis")):
-        at[joint] = at[above] - r.rotate(proposal[turn], build[above])
-    at["hung_hips"] = at["hips"]
-    at["hips"] = torch.lerp(at["hips"], true["hips"], hips_tracked)
-    for side, out in SIDES:
-        shoulder = at["neck"] + r.rotate(proposal["chest"], motion[f"reach_{side}"])
-        at[f"shoulder_{side}"] = shoulder
-        at[f"elbow_{side}"] = _middle_joint(shoulder.detach(), true[f"wrist_{side}"],
-                                            proposal[f"elbow_{side}"],
-                                            build["upper_arm"], build["forearm"])
-        _solve_leg(side, out, proposal, build, motion["seconds"], at)
-    return at
+def _solve_legs(proposal: Channels, true: Channels, pelvis: Tensor, at: Channels) -> None:
+    thigh, shin = r.length(true["to_knee"]), r.length(true["to_ankle"])
+    right, origin, foot = _twice(true["right"]), _twice(true["origin"]), proposal["foot"]
+    at["hip"] = _twice(at["hips"]) + r.rotate(_twice(pelvis), true["to_hip"])
+    at["aim"] = at["hip"] * r.LEVEL + proposal["toe"] * (thigh + shin) + r.UP * TOE_HEIGHT
+    x, y, z = at["aim"]
+    pull = SWING_RATE * proposal["swing"] * _twice(true["seconds"])
+    aim = torch.stack(r.seen_from(right * r.vector(1, -1), x, z)) + origin
+    at["planted"] = follow(aim.transpose(0, 1), (pull / (1 + pull)).transpose(0, 1)).transpose(0, 1)
+    x, z = r.seen_from(right, *(at["planted"] - origin))
+    at["toe"] = torch.lerp(torch.stack([x, y, z]), true["at_toe"], 0.8 * true["weight_foot"])
+    at["ankle"] = torch.lerp(at["toe"] - r.rotate(foot, true["to_toe"]), true["at_ankle"],
+                             0.8 * true["weight_foot"])
+    reach = at["ankle"] - at["hip"]
+    distance = r.length(reach, 0.01)
+    axis = reach / distance
+    with torch.no_grad():
+        natural = r.unit(r.cross(0.6 * _twice(r.axis_x(pelvis)) + 0.45 * r.axis_x(foot), axis))
+    at["knee"] = _middle_joint(at["hip"], axis, distance, natural + proposal["knee"], thigh, shin)
+    at["overreach"] = (distance - thigh - shin).relu()
 
 
-def score(proposal: Channels, motion: Channels, build: Channels, true: Channels,
-          weight: Tensor) -> Channels:
+def _joint_terms(at: Channels, true: Channels) -> Channels:
+    valid = true["valid"]
+    both = _twice(valid)
+    limbs = {joint: at[joint] - true[f"at_{joint}"] for joint in LIMBS}
+    trunk = [at[joint] - true[f"at_{joint}"] for joint in TRUNK]
+    error = torch.stack(trunk + [side for pair in limbs.values() for side in pair.chunk(2, -1)], 1)
+    # An elbow is the nearest that its wearer sees of the body, so it counts for more.
+    weights = {"elbow": 1.5 * both * true["weight_hand"]}
+    mask = torch.stack([valid] * len(TRUNK) + [
+        side for joint in LIMBS for side in weights.get(joint, both).chunk(2, -1)]) / JOINTS
+    # The heading turns slowly, so an error's change in its frame is near enough that in the room.
+    drift = r.length(error.diff(dim=2), 1e-3) * (mask / true["seconds"])[:, 1:]
+    bones = r.length(limbs["knee"] - limbs["hip"], 0.003) + r.length(
+        limbs["ankle"] - limbs["knee"], 0.003)
+    return {"joints": (r.length(error, 0.003) * mask).sum(), "velocity": 0.05 * drift.sum(),
+            "bones": 0.025 * (bones * both).sum()}
+
+
+def _foot_terms(proposal: Channels, at: Channels, true: Channels) -> Channels:
+    valid = true["valid"]
+    both = _twice(valid)
+    speed = r.length(at["planted"].diff(dim=1), 1e-4) / _twice(true["seconds"])[1:]
+    grounded = (torch.minimum(*true["at_toe"][1].chunk(2, -1)) < 0.05) * valid
+    contact = torch.nn.functional.binary_cross_entropy_with_logits(
+        proposal["swing_odds"][0], true["moving"], reduction="none")
+    floating = (torch.minimum(*at["aim"][1].chunk(2, -1)) - 0.035).relu()
+    return {"slide": 0.03 * (torch.minimum(*speed.chunk(2, -1)) * grounded[1:]).sum()
+            + 0.01 * (speed * ((1 - true["moving"]) * both)[1:]).sum(),
+            "feet": ((0.03 * r.length(at["aim"] - true["at_toe"], 0.003) + 0.006 * contact
+                      + 0.15 * at["overreach"]) * both).sum() + 0.1 * (floating * grounded).sum()}
+
+
+def score(proposal: Channels, true: Channels) -> Channels:
     """Terms in metres of mean joint error, or weighted to compare with that."""
-    at = solve(proposal, motion, build, true, weight[2])
-    seconds, valid = motion["seconds"], motion["valid"]
+    pelvis = torch.where(true["weight_hips"] > 0.5, true["turn_pelvis"], proposal["pelvis"])
+    at = _solve_trunk(proposal, true, pelvis)
+    _solve_arms(proposal, true, at)
+    _solve_legs(proposal, true, pelvis, at)
 
-    def mean(values: Tensor, mask: Tensor = valid) -> Tensor:
-        return (values * mask[-len(values):]).sum() / valid.sum()
-
-    def speed(position: Tensor) -> Tensor:
-        return r.length(position.diff(dim=1), 1e-4) / seconds[1:]
-
-    errors = {"hips": at["hung_hips"] - true["hips"]}
-    errors |= {joint: at[joint] - true[joint] for joint in ("chest", "neck")}
-    masks = dict.fromkeys(errors, valid)
-    loose = [valid * (1 - 0.8 * weight[4 + i]) for i in range(2)]
-    for i, (side, _) in enumerate(SIDES):
-        for part, mask in (("shoulder", valid), ("elbow", valid * weight[i]), ("hip", valid),
-                           ("knee", valid), ("ankle", loose[i]), ("toe", loose[i])):
-            errors[f"{part}_{side}"] = at[f"{part}_{side}"] - true[f"{part}_{side}"]
-            masks[f"{part}_{side}"] = mask
-    error, mask = torch.stack(list(errors.values()), 1), torch.stack(list(masks.values()))
-    drift = r.length(error.diff(dim=2), 1e-3) / seconds[1:]
-    terms = {"joints": (r.length(error, 0.003) * mask).sum() / (18 * valid.sum()),
-             "velocity": 0.05 * (drift * mask[:, 1:]).sum() / (18 * valid.sum()),
-             "turns": 0.008 * sum(mean(_turn_error(proposal[name], motion[name])) for name in
-                                  ("pelvis", "waist", "chest", "neck", "foot_l", "foot_r"))}
-
-    speeds = [speed(at[f"toe_{side}"] * r.LEVEL) for side, _ in SIDES]
-    grounded = (torch.minimum(true["toe_l"][1], true["toe_r"][1]) < 0.05) * valid
-    terms["slide"] = 0.04 * mean(torch.minimum(*speeds), grounded)
-    for i, (side, _) in enumerate(SIDES):
-        moving = ((speed(true[f"toe_{side}"]) - 0.15) / 0.3).clamp(0, 1)
-        contact = torch.nn.functional.binary_cross_entropy_with_logits(
-            proposal[f"lift_{side}"][1:], moving, reduction="none")
-        overreach = (r.length(at[f"ankle_{side}"] - at[f"hip_{side}"]) - build["leg"]).relu()
-        elbow = r.length(proposal[f"elbow_{side}"])
-        terms[f"foot_{side}"] = (
-            0.03 * mean(r.length(at[f"wish_{side}"] - true[f"toe_{side}"], 0.003), loose[i])
-            + 0.006 * mean(contact) + 0.01 * mean(speeds[i] * (1 - moving))
-            + 0.15 * mean(overreach) + 0.002 * mean((elbow - 1) ** 2))
-    return terms
+    valid = true["valid"]
+    names = ("pelvis", "waist", "chest", "neck", "foot")
+    alike = torch.cat([r.dot(proposal[name], true[f"turn_{name}"]) for name in names], -1)
+    angles = 2 * (1.0004 - alike ** 2).sqrt()
+    # These keep what the positions leave free within what the solver expects.
+    tidy = (0.002 * (r.length(proposal["elbow"]) - 1) ** 2
+            + 0.004 * r.dot(proposal["clavicle"], proposal["clavicle"]))
+    terms = _joint_terms(at, true) | _foot_terms(proposal, at, true) | {
+        "turns": 0.008 * (angles * valid.repeat(1, len(names) + 1)).sum(),
+        "tidy": (tidy * _twice(valid)).sum()
+        + 0.03 * (r.length(at["hung_hips"] - at["hips"], 1e-3) * valid).sum()}
+    return {name: term / valid.sum() for name, term in terms.items()}

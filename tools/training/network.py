@@ -5,14 +5,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-import features
+import rotation as r
+from settings import SETTINGS, count
 
-WIDTH = 160
-MEMORY = 64
-HIDDEN = 128
-BLOCKS = 2
-OUTPUTS = 44
-OUTPUT_RATE = 35  # Per second. The outputs are smoothed, and the network learns to make up the lag.
+WIDTH, HIDDEN = count("width"), count("hidden")
+PLAIN, PLACES = count("plain_memories"), count("place_memories")
+PAIRS = PLACES + count("direction_memories")
+MEMORY, RATES = PLAIN + 2 * PAIRS, PLAIN + PAIRS
 
 Layer = tuple[Tensor, Tensor]
 
@@ -30,7 +29,7 @@ class _Follow(torch.autograd.Function):  # type: ignore[misc]
         return state
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor | None]:
         goal, share, state = ctx.saved_tensors
         total = gradient.clone(memory_format=torch.contiguous_format)
         totals, kept = total.unbind(), (1 - share).unbind()
@@ -38,7 +37,11 @@ class _Follow(torch.autograd.Function):  # type: ignore[misc]
             totals[t].addcmul_(totals[t + 1], kept[t + 1])
         by_goal = total * share
         by_goal[0] = total[0]
-        return by_goal, total * (goal - torch.cat([goal[:1], state[:-1]]))
+        if not ctx.needs_input_grad[1]:
+            return by_goal, None
+        total[0] = 0
+        total[1:] *= goal[1:] - state[:-1]
+        return by_goal, total
 
 
 def follow(goal: Tensor, share: Tensor) -> Tensor:
@@ -47,30 +50,52 @@ def follow(goal: Tensor, share: Tensor) -> Tensor:
 
 
 def initial_layers() -> list[Layer]:
+    """The way in; for each block, its memories' goals and rates and two mixers; the way out."""
     def layer(inputs: int, outputs: int, gain: float) -> Layer:
         return torch.randn(outputs, inputs) * (gain / inputs ** 0.5), torch.zeros(outputs)
 
-    layers = [layer(features.COUNT, WIDTH, 1.4)]
-    for _ in range(BLOCKS):
-        weight, bias = layer(WIDTH, 2 * MEMORY, 1)
+    layers = [layer(count("features"), WIDTH, 1.4)]
+    for _ in range(count("blocks")):
+        weight, bias = layer(WIDTH, MEMORY + RATES, 1)
         weight[MEMORY:] *= 0.3
-        bias[MEMORY:] = torch.linspace(-1, 3, MEMORY)  # Memories from 3 s down to 50 ms.
+        # Memories from 3 s down to 50 ms, and to 200 ms for those that stay in the room.
+        bias[MEMORY:] = torch.cat([torch.linspace(-1, 3, PLAIN), torch.linspace(-1, 1.6, PLACES),
+                                   torch.linspace(-1, 1.6, PAIRS - PLACES)])
         layers += [(weight, bias), layer(WIDTH + MEMORY, HIDDEN, 1.4), layer(HIDDEN, WIDTH, 0.4)]
-    return [*layers, layer(WIDTH, OUTPUTS, 0.05)]
+    return [*layers, layer(WIDTH, count("outputs"), 0.05)]
 
 
-def run(layers: list[Layer], seen: Tensor, seconds: Tensor) -> Tensor:
-    """Outputs as (OUTPUTS, time, sequence).
+def _remember(wishes: Tensor, seconds: Tensor, right: Tensor, origin: Tensor) -> Tensor:
+    """Each memory follows its goal at a rate per second that the network sets.
 
-    Each memory follows its goal at a rate per second that the network sets, by a backward Euler
-    step, so that it behaves alike at any frame rate.
+    It takes a backward Euler step, whose lag is the same at any frame rate. Places and directions
+    are kept in the room's frame, so that they hold while the head moves and turns.
     """
-    linear = torch.nn.functional.linear
-    log_seconds = seconds.log()[..., None]
-    x = linear(seen, *layers[0]).relu()
-    for remember, mix, spread in zip(layers[1::3], layers[2::3], layers[3::3]):
-        goal, log_rate = linear(x, *remember).split(MEMORY, -1)
-        memory = follow(goal, torch.sigmoid(log_rate + log_seconds))
-        x = x + linear(linear(torch.cat([x, memory], -1), *mix).relu(), *spread)
-    pull = OUTPUT_RATE * seconds[..., None]
-    return follow(linear(x, *layers[-1]), pull / (1 + pull)).permute(2, 0, 1).contiguous()
+    plain, x, z, log_rate = wishes.split([PLAIN, PAIRS, PAIRS, RATES])
+    x, z = r.seen_from(right * r.vector(1, -1), x, z)
+    share = torch.sigmoid(log_rate + seconds.log())
+    goal = torch.cat([plain, x + origin[0], z + origin[1]])
+    memory = follow(goal.transpose(0, 1), torch.cat([share, share[PLAIN:]]).transpose(0, 1))
+    plain, x, z = memory.transpose(0, 1).split([PLAIN, PAIRS, PAIRS])
+    largest = SETTINGS["largest_memory"]
+    pairs = r.seen_from(right, x - origin[0], z - origin[1])
+    return torch.cat([plain, *(torch.nn.functional.hardtanh(v, -largest, largest) for v in pairs)])
+
+
+def run(layers: list[Layer], seen: Tensor, seconds: Tensor, heading: Tensor,
+        eyes: Tensor) -> Tensor:
+    """Features to outputs, both as (numbers, time, sequence)."""
+    def linear(x: Tensor, layer: Layer) -> Tensor:
+        return torch.addmm(layer[1][:, None], layer[0], x)
+
+    right = r.axis_x(heading)[::2]
+    travel = (eyes - eyes[:, :1])[::2, None] * SETTINGS["place_gain"]
+    origin = travel * (torch.arange(PAIRS) < PLACES)[:, None, None]
+    x = linear(seen.flatten(1), layers[0]).relu_()
+    for wish, mix, spread in zip(layers[1::3], layers[2::3], layers[3::3]):
+        memory = _remember(linear(x, wish).unflatten(1, seconds.shape), seconds, right, origin)
+        hidden = linear(x, (mix[0][:, :WIDTH], mix[1])).addmm_(mix[0][:, WIDTH:], memory.flatten(1))
+        x = linear(hidden.relu_(), spread).add_(x)
+    pull = SETTINGS["output_rate"] * seconds[:, None]
+    outputs = linear(x, layers[-1]).unflatten(1, seconds.shape)
+    return follow(outputs.transpose(0, 1), pull / (1 + pull)).transpose(0, 1).contiguous()

@@ -75,3 +75,26 @@ def yaw_toward(direction: Tensor) -> Tensor:
 def halfway(a: Tensor, b: Tensor) -> Tensor:
     """On the side of `a`, and not normalised."""
     return (a + b * torch.where(dot(a, b) < 0, -1.0, 1.0)) / 2
+
+
+def blend(a: Tensor, b: Tensor, share: Tensor | float) -> Tensor:
+    """Between two turns, by the shorter way, or between two directions."""
+    if len(a) == 4:
+        b = b * torch.where(dot(a, b) < 0, -1.0, 1.0)
+    return unit(a + (b - a) * share)
+
+
+def seen_from(right: Tensor, x: Tensor, z: Tensor) -> tuple[Tensor, Tensor]:
+    """Level components in the frame of a heading, given as the x and z of its sideways axis."""
+    return torch.addcmul(right[0] * x, right[1], z), torch.addcmul(right[0] * z, -right[1], x)
+
+
+def ramp(x: Tensor, start: Tensor | float, end: Tensor | float) -> Tensor:
+    """As Ramp() in solver/math/scalar.h."""
+    t = ((x - start) / (end - start)).clamp(0, 1)
+    return t * t * (3 - 2 * t)
+
+
+def turned(turn: Tensor, value: Tensor) -> Tensor:
+    """A turn or a direction after a further turn in the world."""
+    return multiply(turn, value) if len(value) == 4 else rotate(turn, value)

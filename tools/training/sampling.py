@@ -1,149 +1,107 @@
 """Draws windows of motion, and varies them toward what people do in a headset."""
 
-import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
 
+import bodies
+import clips
+import postures
 import rotation as r
-from clips import FPS, SIDES, TOE_HEIGHT, Channels, Library
+from chance import bias, chance, uniform, wander
+from clips import FPS, SIDES, Channels, Library
 
-ARM_CHANNELS = [f"{part}_{side}" for part in ("upper_arm", "forearm", "hand") for side in "lr"]
-NOISE_FRAMES = 1 << 16
-
-
-def uniform(low: float, high: float, count: int) -> Tensor:
-    return low + (high - low) * torch.rand(count)
-
-
-def chance(probability: float, count: int) -> Tensor:
-    return (torch.rand(count) < probability).float()
+STEPS = 64
+# Frames a second, and their shares. A slow window shows more motion for the same work, and the
+# network's filters run in continuous time, so what it learns there holds at a headset's rate.
+RATES = {12: 0.25, 15: 0.35, 20: 0.18, 30: 0.08, 60: 0.05, 72: 0.03, 90: 0.03, 120: 0.03}
 
 
-def _smooth_noise(seconds: float) -> Tensor:
-    """Unit variance, at the clips' rate."""
-    reach = int(4 * seconds * FPS)
-    kernel = torch.exp(-0.5 * (torch.arange(-reach, reach + 1) / (seconds * FPS)) ** 2)
-    white = torch.randn(1, 1, NOISE_FRAMES + 2 * reach)
-    smooth = torch.nn.functional.conv1d(white, kernel[None, None])[0, 0]
-    return smooth / smooth.std()
+def _change(motion: Channels, chosen: Tensor, change: Callable[[Channels], Channels]) -> None:
+    """Replaces some channels of the chosen sequences."""
+    if chosen.any():
+        for name, new in change({name: old[..., chosen] for name, old in motion.items()}).items():
+            motion[name][..., chosen] = new
 
 
-def _turn(motion: Channels, names: list[str], turn: Tensor, chosen: Tensor) -> None:
-    """Applies a world rotation to some turns and directions of the chosen sequences."""
-    turn = torch.where(chosen, turn, r.IDENTITY)
-    for name in names:
-        motion[name] = (r.multiply if len(motion[name]) == 4 else r.rotate)(turn, motion[name])
+def _look_about(motion: Channels) -> Channels:
+    time = motion["time"]
+    look = wander(time, 0.8, 15, 34, 0) + wander(time, 0.3, 5, 14, 2)
+    look = r.rotate(motion["chest"], look * uniform(0.3, 1.1, time.shape[1]))
+    return {name: r.multiply(r.from_rotation_vector(look * share), motion[name])
+            for name, share in (("head", 1), ("neck", 0.4))}
+
+
+def _vary_carriage(motion: Channels, stiff: Tensor, fixed: Tensor) -> None:
+    """People carry themselves differently, and all bend and roll their wrists."""
+    time, count = motion["time"], len(stiff)
+    changes = {"head": bias(count, 4.5, 2.5, 1.5), "neck": bias(count, 3, 0, 1),
+               "chest": bias(count, 1.5, 1, 0.7), "pelvis": bias(count, 2, 1, 0.7)}
+    for side, _ in SIDES:
+        bend = wander(time, 0.3, 4, 9, 18) * torch.where(stiff, uniform(0.5, 1.3, count), 0.25)
+        roll = (wander(time, 0.5, 15, 0, 0) + bias(count, 12, 0, 0)) * fixed
+        changes[f"hand_{side}"] = bend + roll + bias(count, 10, 5, 7)
+    for name, change in changes.items():
+        motion[name] = r.multiply(motion[name], r.from_rotation_vector(change))
 
 
 class Sampler:
-    def __init__(self, library: Library, steps: int, sequences: int) -> None:
-        self.library, self.steps, self.sequences = library, steps, sequences
-        self.quick_noise, self.slow_noise = _smooth_noise(0.3), _smooth_noise(0.8)
-        self.clip_of_frame = torch.repeat_interleave(library.lengths)
-        # Kneeling, sitting and lying are rare in the clips, so low heads are drawn more often.
-        low = ((1.3 - library.channels["head_at"][1, :, 0]) / 0.5).clamp(0, 1)
-        hips = library.channels["hips_at"][..., 0]
-        seated = (hips[1] < 0.75) & (r.length(hips - hips.roll(FPS // 2, 1)) < 0.03)
-        self.cumulative_weight = (1 + 2.5 * low + 2 * seated).double().cumsum(0)
-        self.elapsed = torch.zeros(steps, sequences, dtype=torch.long)
+    def __init__(self, library: Library, held_out: bool) -> None:
+        self.library = library
+        rows = library.rows
+        wanted = torch.tensor([clips.is_held_out(row) == held_out for row in rows])
+        self.shares = torch.zeros(len(rows))
+        self.shares[wanted] = clips.shares([row for row, kept in zip(rows, wanted) if kept])
+        self.starts = library.lengths.cumsum(0) - library.lengths
+        self.stiff_wrists = torch.tensor([row["wrist"] != "bends" for row in rows])
+        self.fixed_wrists = torch.tensor([row["wrist"] == "fixed" for row in rows])
+        self.fixed_clavicles = torch.tensor([row["skeleton"] in ("cmu", "daz") for row in rows])
 
-    def noise(self, table: Tensor, *degrees: float) -> Tensor:
-        """A smoothly wandering rotation vector with these deviations about X, Y and Z."""
-        start = torch.randint(NOISE_FRAMES - 6 * self.steps, (3, 1, self.sequences))
-        return table[start + self.elapsed] * r.vector(*map(math.radians, degrees))
+    def _window(self, clip: Tensor, mirror: Tensor, stride: Tensor) -> Channels:
+        """Channels of (components, time, sequence), and `valid` for the steps inside the clip."""
+        last = self.library.lengths[clip] - 1
+        start = (last - stride * (STEPS - 1)).relu() * torch.rand(len(clip))
+        place = start + torch.arange(STEPS)[:, None] * stride
+        before = torch.minimum(place.long(), last)
+        ends = (self.library.frames[self.starts[clip] + frame]
+                for frame in (before, torch.minimum(before + 1, last)))
+        table = torch.lerp(*ends, place.frac()[..., None]).permute(2, 0, 1).contiguous()
+        sizes = self.library.sizes
+        motion = {name: value if name.startswith("at_") else r.unit(value)
+                  for name, value in zip(sizes, table.split(list(sizes.values())))}
+        _change(motion, mirror, clips.mirrored)
+        return motion | {"valid": (place <= last + 0.01).float()}
 
-    def bias(self, *degrees: float) -> Tensor:
-        return torch.randn(3, 1, self.sequences) * r.vector(*map(math.radians, degrees))
-
-    def _window(self, stride: Tensor) -> tuple[Channels, Tensor]:
-        """Returns channels of (components, time, sequence), and which steps lie inside the clip."""
-        drawn = torch.rand(self.sequences, dtype=torch.float64) * self.cumulative_weight[-1]
-        middle = torch.searchsorted(self.cumulative_weight, drawn)
-        clip = self.clip_of_frame[middle]
-        first = self.library.starts[clip]
-        last = first + self.library.lengths[clip] - 1
-        span = stride * (self.steps - 1)
-        start = torch.maximum(torch.minimum(middle - span // 2, last - span), first)
-        frames = start + self.elapsed
-        inside = frames <= last
-        frames = torch.minimum(frames, last)
-        return {name: value[:, frames, 0] for name, value in self.library.channels.items()}, inside
-
-    def _borrow_arms(self, motion: Channels, stride: Tensor) -> None:
-        """People who hold controllers move their arms apart from their legs."""
-        other, _ = self._window(stride)
+    def _borrow_arms(self, motion: Channels) -> Channels:
+        count = motion["time"].shape[1]
+        other = self._window(torch.multinomial(self.shares, count, True), chance(0.5, count),
+                             motion["seconds"][0] * FPS)
         to_chest = r.multiply(motion["chest"], r.inverse(other["chest"]))
-        chosen = (chance(0.1, self.sequences) > 0) & (motion["head_at"][1].amin(0) > 1)
-        motion |= {name: torch.where(chosen, other[name], motion[name]) for name in ARM_CHANNELS}
-        _turn(motion, ARM_CHANNELS, to_chest, chosen)
+        return {name: r.turned(to_chest, other[name]) for name in postures.ARMS}
 
-    def _vary_posture(self, motion: Channels) -> None:
-        """Other people carry themselves otherwise, look about more, and bend their wrists."""
-        look = self.noise(self.slow_noise, 15, 34, 0) + self.noise(self.quick_noise, 5, 14, 2)
-        look = r.rotate(motion["chest"], look * chance(0.3, self.sequences))
-        motion["head"] = r.multiply(r.from_rotation_vector(look), motion["head"])
-        motion["neck"] = r.multiply(r.from_rotation_vector(look * 0.4), motion["neck"])
-        changes = {"head": self.bias(6, 3, 2), "neck": self.bias(4, 0, 1),
-                   "chest": self.bias(2, 1, 1), "pelvis": self.bias(2, 1, 1)}
-        for side, _ in SIDES:
-            bend = self.noise(self.quick_noise, 4, 9, 18) * uniform(0.5, 1.3, self.sequences)
-            changes[f"hand_{side}"] = bend + self.bias(10, 5, 8)
-        for name, change in changes.items():
-            motion[name] = r.multiply(motion[name], r.from_rotation_vector(change))
+    def draw(self, count: int) -> tuple[Channels, Channels]:
+        """A window of motion and a build for each sequence."""
+        clip, mirror = torch.multinomial(self.shares, count, True), chance(0.5, count)
+        rate = torch.multinomial(torch.tensor(list(RATES.values())), count, True)
+        stride = FPS / torch.tensor(list(RATES))[rate]
+        # A short clip is taken at a higher rate, and masked if it is still too short.
+        stride = torch.minimum(stride, ((self.library.lengths[clip] - 1) / STEPS).clamp(min=1))
+        motion = self._window(clip, mirror, stride)
+        pace = torch.exp(0.09 * torch.randn(count))
+        motion["seconds"] = (stride / FPS * pace).expand(STEPS, -1)
+        motion["time"] = motion["seconds"].cumsum(0)
+        motion |= {name: torch.zeros(STEPS, count) for name in ("resting", "on_feet", "bed")}
 
-    def _lay_down(self, motion: Channels, chosen: Tensor) -> None:
-        """Tips the whole body onto its back, front or side."""
-        roll = torch.randint(4, chosen.shape) * (math.pi / 2) + 0.2 * torch.randn(chosen.shape)
-        tip = r.multiply(r.from_rotation_vector(r.vector(math.pi / 2, 0, 0)),
-                         r.from_rotation_vector(r.UP * roll))
-        tip = r.multiply(tip, r.inverse(r.yaw_toward(r.facing(motion["pelvis"][:, :1]))))
-        _turn(motion, [name for name in motion if "_at" not in name], tip, chosen)
-        motion["hips_at"] = torch.where(chosen, r.vector(0, 0.12, 0), motion["hips_at"])
-
-    def _sit_down(self, motion: Channels, chosen: Tensor) -> None:
-        """Keeps the upper body's motion, over legs that rest on a seat of some height."""
-        def tilt(axis: Tensor, low: float, high: float) -> Tensor:
-            return r.from_rotation_vector(axis * torch.deg2rad(uniform(low, high, self.sequences)))
-
-        yaw = r.yaw_toward(r.facing(motion["pelvis"][:, :1]))
-        right = r.axis_x(yaw)
-        lean = tilt(right, -28, 8)
-        _turn(motion, ["waist", "chest", *ARM_CHANNELS], lean, chosen)
-        _turn(motion, ["neck", "head"], r.unit(r.halfway(lean, r.IDENTITY)), chosen)
-        seated = {"pelvis": r.multiply(tilt(right, 0, 22), yaw),
-                  "hips_at": motion["hips_at"][:, :1] * r.LEVEL + 0.5 * r.UP}
-        thigh, shin = tilt(right, 55, 100), tilt(right, -22, 18)
-        for side, out in SIDES:
-            splay = tilt(r.UP * -out, 0, 22)
-            seated[f"thigh_{side}"] = r.rotate(r.multiply(splay, thigh), -r.UP)
-            seated[f"shin_{side}"] = r.rotate(r.multiply(tilt(right, -8, 8), shin), -r.UP)
-            seated[f"foot_{side}"] = r.multiply(splay, yaw)
-            seated[f"toe_at_{side}"] = r.UP * TOE_HEIGHT
-        for name, value in seated.items():
-            motion[name] = torch.where(chosen, value, motion[name])
-
-    def _rest(self, motion: Channels) -> None:
-        """The clips hold under 3 minutes of sitting and lying, so more is made from standing."""
-        travel = r.length(motion["hips_at"] - motion["hips_at"][:, :1]).amax(0)
-        quiet = (travel < 0.3) & (motion["head_at"][1].amin(0) > 1.3)
-        choice = torch.rand(self.sequences)
-        lying = quiet & (choice < 0.06)
-        self._sit_down(motion, quiet & (choice > 0.8))
-        self._lay_down(motion, lying)
-        motion["lying"] = lying.float()
-
-    def draw(self) -> Channels:
-        """A window for each sequence, with `seconds` between its steps and a `valid` mask."""
-        stride = torch.tensor([1, 2, 3, 3, 3, 4, 4, 4])[torch.randint(8, (self.sequences,))]
-        self.elapsed = torch.arange(self.steps)[:, None] * stride
-        motion, inside = self._window(stride)
-        self._borrow_arms(motion, stride)
-        self._vary_posture(motion)
-        self._rest(motion)
-        motion["valid"] = inside.float()
-        seconds = stride / FPS * torch.exp(0.08 * torch.randn(self.sequences))
-        motion["seconds"] = seconds.expand(self.steps, -1)
-        for side, _ in SIDES:
-            motion[f"shrug_{side}"] = self.noise(self.slow_noise, 0, 5, 4)
-        return motion
+        head = motion["at_head"][1]
+        travel = r.length(motion["at_hips"] - motion["at_hips"][:, :1]).amax(0)
+        upright = head.amin(0) > 1.1
+        resting = (travel < 0.25) & (head.amin(0) > 1.3) & chance(postures.RESTING_SHARE, count)
+        holding = upright & (torch.rand(count) < 0.09 + 0.04 * (travel > 0.6) + 0.3 * resting)
+        _change(motion, upright & chance(0.03, count), self._borrow_arms)
+        _change(motion, holding, postures.hold_controllers)
+        _change(motion, self.fixed_clavicles[clip] | holding, postures.move_clavicles)
+        _change(motion, chance(0.2, count), _look_about)
+        _vary_carriage(motion, self.stiff_wrists[clip], self.fixed_wrists[clip])
+        _change(motion, resting, postures.rest)
+        return motion, bodies.draw_builds(self.library.builds, clip, mirror)

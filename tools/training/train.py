@@ -3,129 +3,98 @@
 
 import argparse
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import torch
-from torch import Tensor
 
-import bodies
+import batches
 import clips
 import export
-import features
-import losses
 import network
-import rotation as r
 from clips import Channels
-from sampling import Sampler, chance, uniform
+from network import Layer
+from optimiser import Optimiser
+from sampling import Sampler
 
 ROOT = Path(__file__).resolve().parents[2]
-STEPS, SEQUENCES = 64, 56
-DEVICE_JOINTS = [("eyes", "head"), ("wrist_l", "hand_l"), ("wrist_r", "hand_r"), ("hips", "pelvis"),
-                 ("chest", "chest"), ("ankle_l", "foot_l"), ("ankle_r", "foot_r")]
+WARM_UP = 60        # Batches.
+FULL_PACE = 1200    # Batches, after which the learning rate falls as their square root.
+REPORT_EVERY = 250  # Batches. Each report also saves a checkpoint and writes the weights.
+AVERAGING = 0.01    # The weights that are written follow the trained ones by this share a batch.
 
 
-def draw_device_weights() -> Tensor:
-    """Mostly a headset and two hands; sometimes trackers; and sometimes one that fades."""
-    kit = torch.rand(SEQUENCES)
-    odd = kit > 0.88
-    hands = [1 - chance(0.05, SEQUENCES) * (1 - odd.float()) for _ in range(2)]
-    usual = [kit > 0.62, kit > 1, kit > 0.8, kit > 0.8]
-    trackers = [torch.where(odd, chance(0.5, SEQUENCES), worn.float()) for worn in usual]
-    weight = torch.stack(hands + trackers)[:, None]
-    fade = (torch.arange(STEPS)[:, None] - STEPS * torch.rand(features.DEVICES, 1, SEQUENCES)) / 8
-    fading = (torch.rand(features.DEVICES, 1, SEQUENCES) < 0.025) * fade.clamp(0, 1)
-    return (weight - fading).abs()
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clips", type=Path, help="a folder of clips; see docs/prior.md")
+    parser.add_argument("--batches", type=int, default=9000)
+    parser.add_argument("--steady", type=int, default=8000,
+                        help="batches before the learning rate is brought down to 0")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--into", type=Path, default=ROOT, help="the tree to write into")
+    parser.add_argument("--resume", action="store_true", help="go on from the last checkpoint")
+    args = parser.parse_args()
+    if args.batches % REPORT_EVERY or not 0 <= args.steady < args.batches:
+        parser.error(f"--batches must be a multiple of {REPORT_EVERY}, and more than --steady")
+    return args
 
 
-def wear_devices(motion: Channels, build: Channels, at: Channels) -> features.Devices:
-    """What devices would report, with their jitter and an imperfect guess of the eye height."""
-    per_metre = 1 / (build["eye_height"] * uniform(0.975, 1.015, SEQUENCES))
-    position = [(at[joint] + 0.0004 * torch.randn_like(at[joint])) * per_metre
-                for joint, _ in DEVICE_JOINTS]
-    turn = [motion[name] for _, name in DEVICE_JOINTS]
-    return features.Devices(motion["seconds"], position, turn, draw_device_weights())
+def mean_terms(scores: list[Channels]) -> str:
+    totals: defaultdict[str, float] = defaultdict(float)
+    for terms in scores:
+        for name, term in terms.items():
+            totals[name] += term.item()
+    return " ".join(f"{name} {100 * total / len(scores):.2f}" for name, total in totals.items())
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    """Muon's update: the gradient with its singular values brought near 1, by Newton-Schulz."""
-    if len(matrix) > len(matrix.T):
-        return orthogonalised(matrix.T).T
-    x = matrix / (matrix.norm() + 1e-12)
-    for _ in range(4):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
-    return x
-
-
-class Optimiser:
-    """Muon for the matrices but the last, and Adam for the rest."""
-
-    def __init__(self, layers: list[network.Layer], decay: float) -> None:
-        self.matrices = [weight for weight, _ in layers[:-1]]
-        self.momenta = [torch.zeros_like(matrix) for matrix in self.matrices]
-        self.adam = torch.optim.Adam([layers[-1][0], *(bias for _, bias in layers)])
-        self.decay = decay
-
-    def step(self, pace: float) -> None:
-        self.adam.param_groups[0]["lr"] = 1e-3 * pace
-        self.adam.step()
-        self.adam.zero_grad()
-        with torch.no_grad():
-            for matrix, momentum in zip(self.matrices, self.momenta):
-                momentum.lerp_(matrix.grad, 0.08)
-                update = orthogonalised(torch.lerp(momentum, matrix.grad, 0.08))
-                matrix.mul_(1 - 0.02 * pace * self.decay).add_(update, alpha=-0.02 * pace)
-                matrix.grad = None
-
-
-def batch_loss(layers: list[network.Layer], sampler: Sampler) -> Channels:
-    with torch.no_grad():
-        motion, build = sampler.draw(), bodies.draw_builds(SEQUENCES)
-        at = bodies.pose(motion, build)
-        devices = wear_devices(motion, build, at)
-        seen, heading = features.describe(devices)
-    proposal = losses.decode(network.run(layers, seen, motion["seconds"]), heading, motion["head"])
-    # The solver takes a tracked pelvis from its tracker. Halfway there leaves a gradient.
-    tracked = devices.weight[2] > 0.99
-    helped = r.unit(r.halfway(motion["pelvis"], proposal["pelvis"]))
-    proposal["pelvis"] = torch.where(tracked, helped, proposal["pelvis"])
-    return losses.score(proposal, motion, build, at, devices.weight)
+def train(layers: list[Layer], average: list[Layer], optimiser: Optimiser, sampler: Sampler,
+          first: int, args: argparse.Namespace) -> list[Channels]:
+    """Runs up to the next report. Seeding here makes a resumed run the same as an unbroken one."""
+    torch.manual_seed(args.seed * 1_000_000 + first)
+    scores: list[Channels] = []
+    while len(scores) < REPORT_EVERY:
+        for batch in batches.draw(sampler):
+            done = first + len(scores)
+            terms = batches.score(layers, batch)
+            torch.stack(list(terms.values())).sum().backward()
+            optimiser.step(min((done + 1) / WARM_UP, 1, (FULL_PACE / (done + 1)) ** 0.5)
+                           * min(1, (args.batches - done) / (args.batches - args.steady)))
+            for followers, leaders in zip(average, layers):
+                for follower, leader in zip(followers, leaders):
+                    follower.lerp_(leader.detach(), AVERAGING)
+            scores.append({name: term.detach() for name, term in terms.items()})
+    return scores
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clips", type=Path, help="a folder of CMU clips; see docs/prior.md")
-    parser.add_argument("--batches", type=int, default=9000)
-    parser.add_argument("--decay", type=float, default=0.05, help="of the weights")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--into", type=Path, default=ROOT, help="the tree to write into")
-    args = parser.parse_args()
-
-    torch.manual_seed(args.seed)
+    args = parse_arguments()
     torch.set_num_threads(1)  # More gain little at this size, and change the sums' order.
     torch.set_flush_denormal(True)
-    (ROOT / ".cache").mkdir(exist_ok=True)
-    library = clips.load(args.clips, ROOT / ".cache" / f"{args.clips.resolve().name}-clips.pt")
-    sampler = Sampler(library, STEPS, SEQUENCES)
-    layers = [(w.requires_grad_(), b.requires_grad_()) for w, b in network.initial_layers()]
-    optimiser = Optimiser(layers, args.decay)
+    cache = ROOT / ".cache"
+    cache.mkdir(exist_ok=True)
+    library = clips.load(args.clips, cache / f"{args.clips.resolve().name}-clips.pt")
+    sampler = Sampler(library, held_out=False)
+    torch.manual_seed(0)
+    held_out = batches.draw(Sampler(library, held_out=True))
 
-    started = time.monotonic()
-    totals: dict[str, float] = {}
-    for batch in range(1, args.batches + 1):
-        terms = batch_loss(layers, sampler)
-        torch.stack(list(terms.values())).sum().backward()
-        torch.nn.utils.clip_grad_norm_([tensor for layer in layers for tensor in layer], 0.2)
-        optimiser.step(min(batch / 50, 1.02 - batch / args.batches))
-        totals = {name: totals.get(name, 0) + term.item() for name, term in terms.items()}
-        if batch % 100 == 0:
-            report = " ".join(f"{name} {total:.2f}" for name, total in totals.items())
-            print(f"batch {batch}, {time.monotonic() - started:.0f} s, cm: {report}", flush=True)
-            totals = {}
+    torch.manual_seed(args.seed)
+    layers = network.initial_layers()
+    average = [(weight.clone(), bias.clone()) for weight, bias in layers]
+    optimiser, done = Optimiser(layers), 0
+    checkpoint = args.into / ".cache" / "prior-checkpoint.pt"
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    if args.resume:
+        state, average, done = torch.load(checkpoint)
+        optimiser.restore(state)
 
-    trained = [(weight.detach(), bias.detach()) for weight, bias in layers]
-    export.write_weights(trained, args.into / "solver/stages/prior/weights.bin")
-    export.write_example(trained, args.into / "tests/solver/stages/prior/prior_example.txt")
+    while done < args.batches:
+        scores = train(layers, average, optimiser, sampler, done, args)
+        done += REPORT_EVERY
+        torch.save((optimiser.state(), average, done), checkpoint)
+        print(f"batch {done}, {time.process_time():.0f} s, cm: {mean_terms(scores)}\n  held out: "
+              + mean_terms([batches.score(average, batch) for batch in held_out]), flush=True)
+        recipe = f"seed {args.seed}, {done} of {args.batches} batches, {args.steady} steady"
+        export.write(average, library.rows, recipe, args.into)
 
 
 if __name__ == "__main__":

@@ -82,6 +82,8 @@ std::array<ArmOutcome, 2> BodyAwareArms::Solve(const ArmScene& scene, const Prop
   std::array<ArmOutcome, 2> outcomes;
   std::array<ArmGoal, 2> goals;
   for (const Side side : kSides) {
+    clavicles_[side] = {proposal.clavicles[side],
+                        (1 - proposal.elbow_doubt) * scene.targets.hands[side].weight()};
     PlaceShoulder(side, hands[side].position, scene, body);
     const Vec3 unrolled = hands[side].position;
     ArmOutcome& outcome = outcomes[side];
@@ -114,7 +116,8 @@ std::array<ArmOutcome, 2> BodyAwareArms::Solve(const ArmScene& scene, const Prop
 
 void BodyAwareArms::PlaceShoulder(Side side, const Vec3& wrist, const ArmScene& scene,
                                   BodyPose& body) const {
-  SolveShoulder(side, wrist, clearances_[side].shoulder_push(), scene.proportions, body);
+  SolveShoulder(side, wrist, clearances_[side].shoulder_push(), scene.proportions, body,
+                clavicles_[side]);
 }
 
 // A hand that is itself tracked does not turn round its handle, nor one that shares its item.

@@ -5,6 +5,7 @@
 
 #include "solver/stages/arms/arm_clearance.h"
 #include "solver/stages/arms/buried_hand.h"
+#include "solver/stages/arms/shoulders.h"
 #include "solver/stages/arms/two_hands.h"
 
 namespace sinew {
@@ -46,6 +47,7 @@ class BodyAwareArms {
   std::array<float, 2> on_controller_{};  // Eases between 0 and 1.
   std::array<Arm, 2> arms_;
   std::array<ArmClearance, 2> clearances_;
+  std::array<ProposedClavicle, 2> clavicles_;  // Of this frame.
 };
 
 }  // namespace sinew

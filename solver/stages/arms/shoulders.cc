@@ -43,7 +43,7 @@ Vec3 Stretch(const Vec3& clavicle, const Vec3& goal, const Limb& arm) {
 }  // namespace
 
 void SolveShoulder(Side side, const Vec3& wrist, const Vec3& push, const Proportions& proportions,
-                   BodyPose& body) {
+                   BodyPose& body, const ProposedClavicle& proposed) {
   const Bone clavicle = OnSide(Bone::kShoulderL, side);
   const Bone upper_arm = OnSide(Bone::kUpperArmL, side);
   const Quat& chest = body.turn[Bone::kUpperChest];
@@ -52,8 +52,9 @@ void SolveShoulder(Side side, const Vec3& wrist, const Vec3& push, const Proport
   if (proportions.present[clavicle]) {
     const Limb& arm = proportions.arms[side];
     const Vec3 goal = glm::conjugate(chest) * (wrist - body.position[clavicle]);
-    Vec3 swing = Rhythm(side, (goal - rest) * (1 / arm.length())) +
-                 glm::cross(rest, push) * (1 / (glm::dot(rest, rest) + 1e-8F));
+    Vec3 swing =
+        Lerp(Rhythm(side, (goal - rest) * (1 / arm.length())), proposed.turn, proposed.trust) +
+        glm::cross(rest, push) * (1 / (glm::dot(rest, rest) + 1e-8F));
     swing += Stretch(rest + glm::cross(swing, rest), goal, arm);
     turn = SmallTurn(NoLongerThan(swing, kMostClavicleTurn));
   }

@@ -13,6 +13,7 @@ void MixLearned(const Proposal& other, float share, Proposal& proposal) {
   for (const Side side : kSides) {
     proposal.elbows[side] = Lerp(proposal.elbows[side], other.elbows[side], share);
     proposal.feet[side] = Mix(proposal.feet[side], other.feet[side], share);
+    proposal.clavicles[side] = other.clavicles[side];
   }
   proposal.elbow_doubt = Lerp(proposal.elbow_doubt, other.elbow_doubt, share);
   proposal.steps_itself = share;

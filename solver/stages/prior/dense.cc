@@ -33,7 +33,7 @@ void FollowScalar(const float* goals, const float* log_rates, float seconds,
 
 DenseLayer::DenseLayer(int input_count, int output_count, const std::uint8_t* stored)
     : inputs(input_count),
-      outputs((output_count + kDenseBlock - 1) / kDenseBlock * kDenseBlock),
+      outputs(Padded(output_count)),
       lines(outputs / kDenseBlock * inputs / 2),
       scales(outputs),
       biases(outputs) {

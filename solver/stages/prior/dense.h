@@ -13,14 +13,18 @@ namespace sinew {
 inline constexpr float kMostLogRate = 20;  // Of a memory, per second; keeps its exponential finite.
 
 inline constexpr int kDenseBlock = 32;  // Outputs are computed in blocks of this many.
+inline constexpr int kDenseInputMultiple = 16;
 inline constexpr int kMostDenseInputs = 256;
 
 struct DenseLayer {
   // `stored` is as the trainer writes it: int8 weights row by row, float scales, float biases.
   DenseLayer(int input_count, int output_count, const std::uint8_t* stored);
   static constexpr int StoredBytes(int inputs, int outputs) { return outputs * (inputs + 8); }
+  static constexpr int Padded(int outputs) {
+    return (outputs + kDenseBlock - 1) / kDenseBlock * kDenseBlock;
+  }
 
-  int inputs;   // A multiple of 16.
+  int inputs;   // A multiple of kDenseInputMultiple.
   int outputs;  // Padded to whole blocks.
   // By block, then pair of inputs, then output: what one pair adds to a block is one cache line.
   struct alignas(64) Line {

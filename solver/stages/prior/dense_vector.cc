@@ -40,8 +40,9 @@ void Quantise(const float* in, int count, SparseInputs& sparse) {
   auto largest = hn::Set(floats, 1e-6F);
   for (int i = 0; i < count; i += lanes)
     largest = hn::Max(largest, hn::Abs(hn::LoadU(floats, in + i)));
-  // 256 products of 8 and 16 bits still fit in 32.
-  sparse.step = hn::GetLane(hn::MaxOfLanes(floats, largest)) / 32000;
+  constexpr std::int64_t kLargestStep = 32000;
+  static_assert(kMostDenseInputs * kLargestStep * -INT8_MIN <= INT32_MAX, "a sum could overflow");
+  sparse.step = hn::GetLane(hn::MaxOfLanes(floats, largest)) / kLargestStep;
   const auto per_step = hn::Set(floats, 1 / sparse.step);
   const hn::Rebind<std::int16_t, Floats> shorts;
   std::array<std::int16_t, kMostDenseInputs> steps;

@@ -3,9 +3,33 @@
 namespace sinew {
 namespace {
 
-// No arm reaches much past half the eye height, so a hand beyond that says nothing of the body.
-constexpr float kHandInReach = 0.56F;  // In eye heights from the eyes.
-constexpr float kHandOutOfReach = 0.72F;
+decltype(PriorDevices::build) MeasureBuild(const Proportions& proportions) {
+  const PerBone<Vec3>& offset = proportions.offset;
+  // The mean of both sides, on the right.
+  const auto paired = [&](Bone left) {
+    return (offset[left] * Vec3(-1, 1, 1) + offset[OnSide(left, kRight)]) * 0.5F;
+  };
+  const Vec3 head = -proportions.eyes_from_head;
+  const Vec3 neck = head - offset[Bone::kHead];
+  const Vec3 chest = neck - offset[Bone::kNeck];
+  const Vec3 spine = chest - offset[Bone::kUpperChest] - offset[Bone::kChest];
+  const Vec3 hips = spine - offset[Bone::kSpine];
+  const Vec3 shoulder = paired(Bone::kShoulderL) + paired(Bone::kUpperArmL);
+  const Vec3 hip = paired(Bone::kUpperLegL);
+  const Vec3 ankle = hips + hip + paired(Bone::kLowerLegL) + paired(Bone::kFootL);
+
+  decltype(PriorDevices::build) build;
+  auto* next = build.data();
+  const float per_metre = 1 / proportions.eye_height;
+  for (const Vec3& joint : {head, neck, spine, hips, chest + shoulder, hips + hip, ankle}) {
+    *next++ = joint.y * per_metre;
+    *next++ = joint.z * per_metre;
+  }
+  for (const Vec3& across : {shoulder, hip, paired(Bone::kForearmL), paired(Bone::kHandL)}) {
+    *next++ = across.x * per_metre;
+  }
+  return build;
+}
 
 }  // namespace
 
@@ -16,18 +40,11 @@ PriorDevices DevicesOf(const Targets& targets, const Proportions& proportions) {
         {(pose.position - kUp * floor) * (1 / proportions.eye_height), pose.orientation}, weight};
   };
   const auto of = [&](const Target& target) { return device(target.pose(), target.weight()); };
-  const auto hand = [&](const Target& target) {
-    const float distance =
-        Length(target.pose().position - targets.eyes.position) / proportions.eye_height;
-    return device(target.pose(), target.weight() * Ramp(distance, kHandOutOfReach, kHandInReach));
-  };
-  return {device(targets.eyes, 1),
-          hand(targets.hands[kLeft]),
-          hand(targets.hands[kRight]),
-          of(targets.tracker(Tracker::kHips)),
-          of(targets.tracker(Tracker::kChest)),
-          of(targets.tracker(Tracker::kLeftFoot)),
-          of(targets.tracker(Tracker::kRightFoot))};
+  return {
+      .worn = {device(targets.eyes, 1), of(targets.hands[kLeft]), of(targets.hands[kRight]),
+               of(targets.tracker(Tracker::kHips)), of(targets.tracker(Tracker::kChest)),
+               of(targets.tracker(Tracker::kLeftFoot)), of(targets.tracker(Tracker::kRightFoot))},
+      .build = MeasureBuild(proportions)};
 }
 
 }  // namespace sinew

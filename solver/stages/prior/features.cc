@@ -1,51 +1,58 @@
 #include "solver/stages/prior/features.h"
 
+#include <numeric>
+#include <utility>
+
+#include "solver/stages/prior/weights_file.h"
+
 namespace sinew {
 namespace {
 
-constexpr std::size_t kLastHand = 2;
-constexpr std::size_t kChest = 4;
-constexpr std::size_t kWeightsStart = 102;
-// Far past anything in training. A device that leaps across the room must not fling the body.
-constexpr float kLargestFeature = 12;
+using weights_file::Setting;
 
-// The weights were trained with the values below, so a change to one needs new weights.
-// Time constants, in seconds, over which change is measured.
-constexpr float kQuickSeconds = 0.04F;
-constexpr float kMiddleSeconds = 0.15F;
-constexpr float kSlowSeconds = 0.5F;
-constexpr float kSlowestSeconds = 1.5F;
-// Gains that bring each kind of feature to a size of about 1.
-constexpr float kSpeedGain = 50;
-constexpr float kSpinGain = 10;
-constexpr float kSwingGain = 15;
-constexpr float kSlowGain = 5;
-constexpr float kSlowestGain = 2;
-constexpr float kPlaceGain = 5;
-constexpr float kFineHeightGain = 30;
-// In eye heights: the usual values, which are taken off, and the ranges about them.
-constexpr float kFeetBelowEyes = 0.9F;
-constexpr float kOthersBelowEyes = 0.35F;
-constexpr float kUsualHeight = 0.95F;
-constexpr float kMostAboveUsual = 0.5F;
-constexpr float kWalkingHeight = 0.97F;
-constexpr float kWalkingBob = 0.06F;
+// Of the features' names in their order. Change it once this file computes the new ones.
+static_assert(weights_file::Number("features_hash") == 198041509,
+              "weights.bin was trained on other features");
 
-// Appends vectors to the features, as the heading sees them.
-struct FeatureWriter {
-  void Add(const Vec3& v, float gain = 1) {
-    const Vec3 limited = NoLongerThan(v * gain, kLargestFeature) * weight;
-    *next++ = right.x * limited.x + right.z * limited.z;
-    *next++ = limited.y;
-    *next++ = right.x * limited.z - right.z * limited.x;
+// Each device gives so many of the signals in AddSignals, from the first on.
+constexpr std::array kSignalCounts = {10, 7, 7, 5, 2, 4, 4};
+constexpr std::size_t kFirstHand = 1;
+constexpr std::size_t kFirstFoot = 5;
+
+constexpr decltype(PriorDevices::build) kUsualBuild = {
+    Setting("usual_head_y"),     Setting("usual_head_z"),    Setting("usual_neck_y"),
+    Setting("usual_neck_z"),     Setting("usual_spine_y"),   Setting("usual_spine_z"),
+    Setting("usual_hips_y"),     Setting("usual_hips_z"),    Setting("usual_shoulder_y"),
+    Setting("usual_shoulder_z"), Setting("usual_hip_y"),     Setting("usual_hip_z"),
+    Setting("usual_ankle_y"),    Setting("usual_ankle_z"),   Setting("usual_shoulder_x"),
+    Setting("usual_hip_x"),      Setting("usual_upper_arm"), Setting("usual_forearm")};
+
+// The signals; the weights of all devices but the head; two reaches; the head's bob; the build.
+static_assert(3 * std::accumulate(kSignalCounts.begin(), kSignalCounts.end(), 0) +
+                  (kSignalCounts.size() - 1) + 2 + 1 + kUsualBuild.size() ==
+              std::tuple_size_v<Features>);
+
+float Within(float value, float limit) { return Clamp(value, -limit, limit); }
+
+}  // namespace
+
+// Appends to the features.
+struct FeatureExtractor::Writer {
+  // Level components, as the heading sees them.
+  glm::vec2 Seen(const Vec3& v) const {
+    return {right.x * v.x + right.z * v.z, right.x * v.z - right.z * v.x};
+  }
+  void Add(float value) { *next++ = value; }
+  void Add(const Vec3& v) {
+    const Vec3 limited = NoLongerThan(v, Setting("largest_feature")) * weight;
+    const glm::vec2 level = Seen(limited);
+    for (const float value : {level.x, limited.y, level.y}) Add(value);
   }
 
   float* next;
   Vec3 right;
   float weight = 1;
 };
-
-}  // namespace
 
 FeatureExtractor::Decay::Decay(float seconds, float time_constant) {
   const float elapsed = seconds / time_constant;
@@ -54,68 +61,90 @@ FeatureExtractor::Decay::Decay(float seconds, float time_constant) {
   gained = elapsed > 0.01F ? (1 - kept) / elapsed : 1 - elapsed / 2;
 }
 
-Quat FeatureExtractor::Describe(const PriorDevices& devices, float seconds, Features& features) {
-  const Decay quick(seconds, kQuickSeconds);
-  const Decay middle(seconds, kMiddleSeconds);
-  const Decay slow(seconds, kSlowSeconds);
-  for (std::size_t i = 0; i < devices.size(); ++i) {
-    if (!history_[i].seen) history_[i] = {.pose = devices[i].pose};
-    history_[i].seen = devices[i].weight > 0;
-  }
+void FeatureExtractor::AddSignals(const Transform& pose, const Vec3& place, int count,
+                                  const Decays& decays, History& history, Writer& writer) {
+  const Vec3 right = AxisX(pose.orientation);
+  const Vec3 back = AxisZ(pose.orientation);
+  writer.Add(right);
+  writer.Add(back);
+  if (count == 2) return;
+  const Vec3 step = pose.position - history.pose.position;
+  const Vec3 speed = history.speed.Step(step, decays.quick);
+  writer.Add(place * Setting("place_gain"));
+  writer.Add(speed * Setting("speed_gain"));
+  if (count == 4) return;
+  // A steady speed cancels, which leaves the acceleration.
+  constexpr float kSteady = Setting("quick_seconds") / Setting("middle_seconds");
+  writer.Add((speed - history.swing.Step(step, decays.middle) * kSteady) * Setting("surge_gain"));
+  if (count == 5) return;
+  const Quat& before = history.pose.orientation;
+  writer.Add(glm::cross(back, right));
+  writer.Add(history.spin.Step(right - AxisX(before), decays.quick) * Setting("spin_gain"));
+  if (count == 7) return;
+  writer.Add(history.nod.Step(back - AxisZ(before), decays.quick) * Setting("spin_gain"));
+  writer.Add(history.travel.Step(step, decays.slow) * Setting("travel_gain"));
+  writer.Add(history.drift.Step(step, decays.slowest) * Setting("drift_gain"));
+}
 
-  const auto& [eyes, head] = devices[0].pose;
-  History& was = history_[0];
-  const Vec3 step = eyes - was.pose.position;
+Quat FeatureExtractor::Describe(const PriorDevices& devices, float seconds, NetworkInput& input) {
+  const Decays decays{{seconds, Setting("quick_seconds")},
+                      {seconds, Setting("middle_seconds")},
+                      {seconds, Setting("slow_seconds")},
+                      {seconds, Setting("slowest_seconds")}};
+  const auto& [eyes, head] = devices.worn[0].pose;
+  const Transform& before = history_[0].seen ? history_[0].pose : devices.worn[0].pose;
   const Vec3 facing = Facing(head);
   const Quat heading =
-      YawToward(facing - turning_.Step(facing - Facing(was.pose.orientation), slow));
-  FeatureWriter writer{.next = features.data(), .right = AxisX(heading)};
-  writer.Add(AxisX(head));
-  writer.Add(AxisZ(head));
-  writer.Add(was.speed.Step(step, quick), kSpeedGain);
-  writer.Add(was.spin.Step(AxisX(head) - AxisX(was.pose.orientation), quick), kSpinGain);
-  writer.Add(nodding_.Step(AxisZ(head) - AxisZ(was.pose.orientation), quick), kSpinGain);
-  writer.Add(was.swing.Step(step, middle), kSwingGain);
-  writer.Add(slow_eyes_.Step(step, slow), kSlowGain);
-  writer.Add(slowest_eyes_.Step(step, Decay(seconds, kSlowestSeconds)), kSlowestGain);
-  was.pose = devices[0].pose;
+      YawToward(facing - turning_.Step(facing - Facing(before.orientation), decays.slow));
+  Writer writer{.next = input.features.data(), .right = AxisX(heading)};
+  input.moved = writer.Seen(eyes - before.position);
+  input.last_right = writer.Seen(std::exchange(right_, writer.right));
 
-  std::fill(writer.next, features.data() + features.size(), 0.0F);
-  for (std::size_t i = 1; i < devices.size(); ++i) {
-    const auto& [position, turn] = devices[i].pose;
+  const float height = eyes.y - Setting("usual_height");
+  std::array<float, kSignalCounts.size()> weights;
+  std::array<float, 2> reaches;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const auto& [pose, weight] = devices.worn[i];
+    weights[i] = weight;
+    if (i == kFirstHand + kLeft || i == kFirstHand + kRight) {
+      const float reach = Length(pose.position - eyes);
+      weights[i] *= Ramp(reach, Setting("hand_out_of_reach"), Setting("hand_in_reach"));
+      reaches[i - kFirstHand] = (reach - Setting("usual_reach")) * weights[i];
+    }
     History& history = history_[i];
-    writer.weight = features[kWeightsStart + i - 1] = devices[i].weight;
-    const Vec3 moved = position - history.pose.position;
-    writer.Add(AxisX(turn));
-    writer.Add(AxisZ(turn));
-    if (i != kChest) {
-      writer.Add(position - eyes + kUp * (i > kChest ? kFeetBelowEyes : kOthersBelowEyes),
-                 kPlaceGain);
-      writer.Add(history.speed.Step(moved, quick), kSpeedGain);
+    if (weights[i] > 0) {
+      if (!history.seen) history = {.pose = pose};
+      const float below =
+          i >= kFirstFoot ? Setting("feet_below_eyes") : Setting("others_below_eyes");
+      writer.weight = weights[i];
+      AddSignals(pose, i == 0 ? kUp * height : pose.position - eyes + kUp * below, kSignalCounts[i],
+                 decays, history, writer);
+      history.pose = pose;
+    } else {
+      writer.next = std::fill_n(writer.next, 3 * kSignalCounts[i], 0.0F);
     }
-    if (i <= kLastHand) {
-      writer.Add(history.spin.Step(AxisX(turn) - AxisX(history.pose.orientation), quick),
-                 kSpinGain);
-      writer.Add(history.swing.Step(moved, middle), kSwingGain);
-    }
-    history.pose = devices[i].pose;
+    history.seen = weights[i] > 0;
   }
-  features[kWeightsStart + 6] = Clamp(eyes.y - kUsualHeight, -1, kMostAboveUsual) * kPlaceGain;
-  features[kWeightsStart + 7] =
-      Clamp(eyes.y - kWalkingHeight, -kWalkingBob, kWalkingBob) * kFineHeightGain;
+  writer.next = std::copy(weights.begin() + 1, weights.end(), writer.next);
+  for (const float reach : reaches) writer.Add(reach * Setting("reach_gain"));
+  writer.Add(Within(height, Setting("bob_range")) * Setting("bob_gain"));
+  for (std::size_t i = 0; i < kUsualBuild.size(); ++i) {
+    writer.Add(Within((devices.build[i] - kUsualBuild[i]) * Setting("build_gain"),
+                      Setting("largest_build")));
+  }
   return heading;
 }
 
 void FeatureExtractor::Apply(const Carry& carry) {
   for (History& history : history_) {
     history.pose = carry.Pose(history.pose);
-    for (Change* change : {&history.speed, &history.swing, &history.spin}) {
+    for (Change* change : {&history.speed, &history.swing, &history.spin, &history.nod,
+                           &history.travel, &history.drift}) {
       change->value = carry.Direction(change->value);
     }
   }
-  for (Change* change : {&nodding_, &turning_, &slow_eyes_, &slowest_eyes_}) {
-    change->value = carry.Direction(change->value);
-  }
+  turning_.value = carry.Direction(turning_.value);
+  right_ = carry.Direction(right_);
 }
 
 }  // namespace sinew

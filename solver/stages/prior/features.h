@@ -13,8 +13,8 @@ namespace sinew {
 
 class FeatureExtractor {
  public:
-  // Returns the heading in whose frame the features are.
-  Quat Describe(const PriorDevices& devices, float seconds, Features& features);
+  // Returns the heading in whose frame `input` is.
+  Quat Describe(const PriorDevices& devices, float seconds, NetworkInput& input);
 
   // `carry` is in eye heights.
   void Apply(const Carry& carry);
@@ -24,6 +24,12 @@ class FeatureExtractor {
     Decay(float seconds, float time_constant);
     float kept;
     float gained;
+  };
+  struct Decays {
+    Decay quick;
+    Decay middle;
+    Decay slow;
+    Decay slowest;
   };
   // A signal less its low-passed self. Exact at any rate if it moves evenly between frames.
   struct Change {
@@ -41,13 +47,18 @@ class FeatureExtractor {
     Change speed;
     Change swing;
     Change spin;
+    Change nod;
+    Change travel;
+    Change drift;
   };
+  struct Writer;
 
-  std::array<History, 7> history_;
-  Change nodding_;
+  static void AddSignals(const Transform& pose, const Vec3& place, int count, const Decays& decays,
+                         History& history, Writer& writer);
+
+  std::array<History, std::tuple_size_v<decltype(PriorDevices::worn)>> history_;
   Change turning_;
-  Change slow_eyes_;
-  Change slowest_eyes_;
+  Vec3 right_{1, 0, 0};  // Of the last heading.
 };
 
 }  // namespace sinew

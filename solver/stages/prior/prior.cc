@@ -1,13 +1,11 @@
 #include "solver/stages/prior/prior.h"
 
+#include "solver/stages/prior/weights_file.h"
+
 namespace sinew {
 namespace {
 
-// The weights were trained with these, as decode() in tools/training/losses.py has them.
-constexpr float kInBetweenGain = 0.5F;       // Waist and neck stay near halfway.
-constexpr Vec3 kToeRange{0.5F, 0.2F, 0.5F};  // Leg lengths for an output of 1.
-constexpr float kSwingSharpness = 3;
-constexpr float kSwingDeadZone = 0.25F;  // Lets a sigmoid reach 0, where a foot is planted.
+using weights_file::Setting;
 
 struct OutputReader {
   Vec3 Vector() {
@@ -28,7 +26,14 @@ Quat Halfway(const Quat& a, const Quat& b) {
   return (a + b * std::copysign(1.0F, glm::dot(a, b))) * 0.5F;
 }
 
+// As decode() in tools/training/proposal.py.
 Proposal Decode(const NetworkOutputs& outputs, const Quat& heading, const Quat& head) {
+  constexpr float kInBetweenGain = Setting("in_between_gain");
+  constexpr Vec3 kToeRange{Setting("toe_range"), Setting("toe_lift_range"), Setting("toe_range")};
+  constexpr float kSwingSharpness = Setting("swing_sharpness");
+  constexpr float kSwingDeadZone = Setting("swing_dead_zone");
+  // Four turns; and on each side, four vectors, a turn and a swing.
+  static_assert(std::tuple_size_v<NetworkOutputs> == 4 * 4 + 2 * (4 * 3 + 4 + 1));
   OutputReader reader{outputs.data()};
   const Quat pelvis = reader.Turn(kNoRotation, 1);
   const Quat chest = reader.Turn(kNoRotation, 1);
@@ -45,6 +50,7 @@ Proposal Decode(const NetworkOutputs& outputs, const Quat& heading, const Quat& 
         std::max(0.0F, (1 + kSwingDeadZone) / (1 + std::exp(-kSwingSharpness * *reader.next++)) -
                            kSwingDeadZone);
     foot.knee = heading * reader.Vector();
+    proposal.clavicles[side] = reader.Vector() * Setting("clavicle_gain");
   }
   return proposal;
 }
@@ -52,9 +58,9 @@ Proposal Decode(const NetworkOutputs& outputs, const Quat& heading, const Quat& 
 }  // namespace
 
 Proposal Prior::Propose(const PriorDevices& devices, float seconds) {
-  Features features;
-  const Quat heading = extractor_.Describe(devices, seconds, features);
-  return Decode(network_.Step(features, seconds), heading, devices[0].pose.orientation);
+  NetworkInput input;
+  const Quat heading = extractor_.Describe(devices, seconds, input);
+  return Decode(network_.Step(input, seconds), heading, devices.worn[0].pose.orientation);
 }
 
 }  // namespace sinew

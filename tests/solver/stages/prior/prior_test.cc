@@ -7,6 +7,7 @@
 #include <fstream>
 #include <random>
 
+#include "solver/rig/measured_rig.h"
 #include "tests/solver/support/wearer.h"
 #include "tests/support/paths.h"
 #include "tools/mannequin/motion.h"
@@ -14,10 +15,31 @@
 namespace sinew::test {
 namespace {
 
-// The worked example that the trainer writes beside the weights.
+struct ExampleFrame {
+  float seconds = 0;
+  PriorDevices devices;
+  Features features{};
+  Proposal proposal;
+};
+
+// The worked example that the trainer writes beside the weights. Its devices thrash, leap across
+// the room and under the floor, leave reach, drop out and return, in steps of 0 to 0.4 s.
 class Example {
  public:
-  bool AtEnd() { return (file_ >> std::ws).eof() || file_.fail(); }
+  static std::vector<ExampleFrame> Read() {
+    Example example;
+    ExampleFrame frame;
+    for (float& measure : frame.devices.build) measure = example.Number();
+    std::vector<ExampleFrame> frames;
+    while ((example.file_ >> std::ws).good()) {
+      example.ReadFrame(frame);
+      frames.push_back(frame);
+    }
+    EXPECT_EQ(frames.size(), 48);
+    return frames;
+  }
+
+ private:
   float Number() {
     float value = 0;
     file_ >> value;
@@ -28,34 +50,44 @@ class Example {
     const Vec3 axis = Vector();
     return {Number(), axis};
   }
+  void ReadFrame(ExampleFrame& frame) {
+    frame.seconds = Number();
+    for (PriorDevice& device : frame.devices.worn) device = {{Vector(), Turn()}, Number()};
+    for (float& feature : frame.features) feature = Number();
+    Proposal& proposal = frame.proposal;
+    for (Quat* turn : {&proposal.pelvis, &proposal.chest, &proposal.waist, &proposal.neck}) {
+      *turn = Turn();
+    }
+    for (const Side side : kSides) {
+      proposal.elbows[side] = Vector();
+      proposal.feet[side] = {.toe = Vector(), .turn = Turn(), .swing = Number(), .knee = Vector()};
+      proposal.clavicles[side] = Vector();
+    }
+  }
 
- private:
   std::ifstream file_{SourcePath("tests/solver/stages/prior/prior_example.txt")};
 };
 
-void ExpectTheTrainersProposals(const DenseKernels& kernels, float tolerance) {
-  Example example;
-  Prior prior(kernels);
-  int frames = 0;
-  for (; !example.AtEnd(); ++frames) {
-    const float seconds = example.Number();
-    PriorDevices devices;
-    for (PriorDevice& device : devices)
-      device = {{example.Vector(), example.Turn()}, example.Number()};
-    const Proposal proposal = prior.Propose(devices, seconds);
-    for (const Quat& turn : {proposal.pelvis, proposal.chest, proposal.waist, proposal.neck}) {
-      EXPECT_LT(AngleBetween(turn, example.Turn()), tolerance);
-    }
-    for (const Side side : kSides) {
-      const FootProposal& foot = proposal.feet[side];
-      EXPECT_LT(Length(proposal.elbows[side] - example.Vector()), tolerance);
-      EXPECT_LT(Length(foot.toe - example.Vector()), tolerance);
-      EXPECT_LT(AngleBetween(foot.turn, example.Turn()), tolerance);
-      EXPECT_NEAR(foot.swing, example.Number(), tolerance);
-      EXPECT_LT(Length(foot.knee - example.Vector()), tolerance);
-    }
+// The largest difference in any field, in radians or in that field's own unit.
+float Difference(const Proposal& a, const Proposal& b) {
+  float most = std::max({AngleBetween(a.pelvis, b.pelvis), AngleBetween(a.waist, b.waist),
+                         AngleBetween(a.chest, b.chest), AngleBetween(a.neck, b.neck)});
+  for (const Side side : kSides) {
+    const FootProposal& foot = a.feet[side];
+    const FootProposal& other = b.feet[side];
+    most = std::max({most, Length(a.elbows[side] - b.elbows[side]),
+                     Length(a.clavicles[side] - b.clavicles[side]), Length(foot.toe - other.toe),
+                     AngleBetween(foot.turn, other.turn), std::abs(foot.swing - other.swing),
+                     Length(foot.knee - other.knee)});
   }
-  EXPECT_EQ(frames, 24);
+  return most;
+}
+
+void ExpectTheTrainersProposals(const DenseKernels& kernels, float tolerance) {
+  Prior prior(kernels);
+  for (const ExampleFrame& frame : Example::Read()) {
+    EXPECT_LT(Difference(prior.Propose(frame.devices, frame.seconds), frame.proposal), tolerance);
+  }
 }
 
 // Runs `check` with each instruction set that this processor has.
@@ -67,6 +99,36 @@ void ForEachInstructionSet(const Check& check) {
     check(VectorKernels());
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Prior, SeesViolentInputAsTheTrainerDoes) {
+  FeatureExtractor extractor;
+  float largest = 0;
+  for (const ExampleFrame& frame : Example::Read()) {
+    NetworkInput input;
+    extractor.Describe(frame.devices, frame.seconds, input);
+    for (std::size_t i = 0; i < frame.features.size(); ++i) {
+      ASSERT_NEAR(input.features[i], frame.features[i], 5e-4F) << "feature " << i;
+    }
+    largest = std::max(largest, std::ranges::max(frame.features));
+  }
+  EXPECT_GT(largest, 10) << "the example must reach the features' limit";
+}
+
+TEST(Prior, RemembersThroughAChangeOfSpace) {
+  const Carry carry{.rigid = {{3, 0, -2}, YawToward({1, 0, 0.4F})}};
+  Prior still;
+  Prior carried;
+  int index = 0;
+  for (ExampleFrame& frame : Example::Read()) {
+    const Proposal expected = still.Propose(frame.devices, frame.seconds);
+    if (++index == 8) carried.Apply(carry);
+    const Carry moved = index >= 8 ? carry : Carry();
+    for (PriorDevice& device : frame.devices.worn) device.pose = moved.Pose(device.pose);
+    const Proposal found = carried.Propose(frame.devices, frame.seconds);
+    EXPECT_LT(AngleBetween(found.pelvis, moved.Turn(expected.pelvis)), 5e-3F);
+    EXPECT_LT(Length(found.feet[kLeft].toe - moved.Direction(expected.feet[kLeft].toe)), 5e-3F);
+  }
 }
 
 TEST(Prior, MatchesTheTrainer) {
@@ -127,6 +189,58 @@ TEST(Prior, GivesTheSameBodyAtAnyRateAndCanBeSwitchedOff) {
   EXPECT_LT(MeanDistance(Tour({}, 30), usual), 0.005F);
   EXPECT_LT(MeanDistance(Tour({}, 144), usual), 0.005F);
   EXPECT_GT(MeanDistance(Tour(ConfigWithPrior(false), 90), usual), 0.01F);
+}
+
+TEST(Prior, IsToldTheAvatarsBuildInEyeHeights) {
+  const Humanoid humanoid = MannequinRig()->measured().humanoid;
+  const auto from_eyes = [&](Bone bone) {
+    return (humanoid.position[bone] - humanoid.eyes) / humanoid.eyes.y;
+  };
+  std::vector<float> expected;
+  for (const Bone bone : {Bone::kHead, Bone::kNeck, Bone::kSpine, Bone::kHips, Bone::kUpperArmR,
+                          Bone::kUpperLegR, Bone::kFootR}) {
+    expected.insert(expected.end(), {from_eyes(bone).y, from_eyes(bone).z});
+  }
+  expected.insert(expected.end(), {from_eyes(Bone::kUpperArmR).x, from_eyes(Bone::kUpperLegR).x,
+                                   from_eyes(Bone::kForearmR).x - from_eyes(Bone::kUpperArmR).x,
+                                   from_eyes(Bone::kHandR).x - from_eyes(Bone::kForearmR).x});
+  const PriorDevices devices = DevicesOf(Targets(), Proportions(humanoid));
+  ASSERT_EQ(expected.size(), devices.build.size());
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    EXPECT_NEAR(devices.build[i], expected[i], 1e-4F) << i;
+  }
+}
+
+// What the prior proposes after a second with the head and the hands held still. The hands are
+// given on the right, from the eyes.
+Proposal AtRest(const Transform& eyes, const Vec3& hand, const Quat& hand_turn) {
+  const Proportions proportions(MannequinRig()->measured().humanoid);
+  Targets targets{.eyes = eyes};
+  for (const Side side : kSides) {
+    targets.hands[side].Start(Transform{eyes.position + hand * Vec3(Outward(side), 1, 1),
+                                        hand_turn * AboutY(Outward(side) * kPi / 2)},
+                              1);
+  }
+  Prior prior;
+  Proposal proposal;
+  for (int i = 0; i < 90; ++i) proposal = prior.Propose(DevicesOf(targets, proportions), 1.0F / 90);
+  return proposal;
+}
+
+TEST(Prior, KnowsSittingOnTheFloor) {
+  const Proposal proposal = AtRest({{0, 0.75F, 0}}, {0.2F, -0.42F, -0.25F}, kNoRotation);
+  EXPECT_GT(AxisY(proposal.chest).y, std::cos(Degrees(30)));
+  for (const FootProposal& foot : proposal.feet) EXPECT_LT(foot.toe.y, 0.15F);
+}
+
+TEST(Prior, KnowsLyingOnABed) {
+  const Quat face_up = AboutX(Degrees(80));
+  const Proposal proposal = AtRest({{0, 0.75F, 0}, face_up}, {0.17F, 0.05F, -0.5F}, face_up);
+  EXPECT_LT(std::abs(AxisY(proposal.pelvis).y), std::sin(Degrees(30)));
+  for (const FootProposal& foot : proposal.feet) {
+    EXPECT_GT(foot.toe.y, 0.4F);
+    EXPECT_LT(foot.toe.z, -0.7F);
+  }
 }
 
 TEST(Prior, SwitchingItOffAndOnDoesNotPop) {
