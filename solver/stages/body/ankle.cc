@@ -31,7 +31,7 @@ float EasedReach(float distance, const Limb& leg, float freedom) {
 Transform FootWithinReach(const Foothold& hold, const Vec3& toe_from_ankle, const Vec3& hip,
                           float reach) {
   constexpr float kMostHeelLift = Degrees(55);
-  constexpr float kRollDamping = 0.02F;  // In squared foot lengths, for a roll that gains no reach.
+  constexpr float kToeDamping = 0.02F;  // In squared foot lengths, for a roll that gains no reach.
   constexpr float kAirborneRollLoss =
       0.7F;  // The share of its roll that a lifted foot goes without.
   const Vec3 lever = -(hold.turn * toe_from_ankle);
@@ -44,7 +44,7 @@ Transform FootWithinReach(const Foothold& hold, const Vec3& toe_from_ankle, cons
   const float gain = std::max(0.0F, glm::dot(glm::cross(axis, lever), span) / distance);
   const float loss = std::max(0.0F, glm::dot(lever, span) / distance);
   const float strain = (distance - reach) * (1 - kAirborneRollLoss * hold.freedom);
-  const float damping = kRollDamping * glm::dot(lever, lever) + 1e-9F;
+  const float damping = kToeDamping * glm::dot(lever, lever) + 1e-9F;
   const float first = strain * gain / (Square(gain) + damping);
   const float wanted = first + loss * Square(first) / 2 * gain / (Square(gain) + damping);
   // Rolling past the line from toe to hip would lose reach again.

@@ -33,16 +33,16 @@ constexpr float kPlantLift = 0.042F;
 constexpr float kSureSwing = 0.5F;         // though one swung this much goes on wherever it is.
 constexpr float kOthersTurnSwing = 0.15F;  // It also yields to a foot swung this much more.
 constexpr float kBothFree = 0.3F;          // Unweighted by this, feet need not take turns.
-constexpr float kRunningSpeed = 1.2F;      // A second. Nor need they at this speed,
-constexpr float kRunningSwing = 0.35F;     // if they are swung this much.
+constexpr float kBriskSpeed = 1.2F;        // A second. Nor need they at this speed,
+constexpr float kBriskSwing = 0.35F;       // if they are swung this much.
 constexpr float kShortestSwingSeconds = 0.15F;
 constexpr float kLongestSwingSeconds = 0.5F;  // If the other foot is waiting.
-constexpr float kEaseSeconds = 0.07F;
+constexpr float kReleaseSeconds = 0.07F;
 constexpr float kLiftedFirst = 0.2F;  // The share of that easing before the foot travels.
 constexpr float kSwingRate = 22;      // How quickly a freely swinging foot follows, a second.
 constexpr float kLeastSwing = 0.8F;  // Once released, it steps briskly however unsure the proposal.
-constexpr float kGreatestAcceleration = 60;  // A second squared.
-constexpr float kFastestFoot = 6;  // A second, beside the body; less when that sits or lies.
+constexpr float kSwingAcceleration = 60;  // A second squared.
+constexpr float kFastestFoot = 6;         // A second, beside the body; less when that sits or lies.
 constexpr float kFastestRestingFoot = 2.5F;
 constexpr float kClearance = 0.025F;
 
@@ -137,7 +137,7 @@ void Footing::Step(const FootAims& proposed, float seconds, Feet& feet) {
     const bool released = IsReleased(side, aims, feet);
     if (released != state.released) state.seconds = 0;
     state.released = released;
-    state.freedom = Clamp(state.freedom + (released ? seconds : -seconds) / kEaseSeconds, 0, 1);
+    state.freedom = Clamp(state.freedom + (released ? seconds : -seconds) / kReleaseSeconds, 0, 1);
   }
   StartStep(aims, feet);
   for (const Side side : kSides) {
@@ -156,8 +156,8 @@ bool Footing::IsReleased(Side side, const FootAims& aims, const Feet& feet) cons
   const bool both_free = aims.unweighted > kBothFree;
   const bool stranded =
       distance > kStepDistance && Length(feet[side].place - aim.under_hip) > aim.range;
-  const bool runs = Length(aims.velocity) > kRunningSpeed * aims.leg_length &&
-                    aim.swing > kRunningSwing && distance > kReleaseDistance;
+  const bool runs = Length(aims.velocity) > kBriskSpeed * aims.leg_length &&
+                    aim.swing > kBriskSwing && distance > kReleaseDistance;
   if ((stranded || runs) && !state.stepping()) return true;
   if (state.released) {
     const bool others_turn =
@@ -212,7 +212,7 @@ void Footing::Move(Side side, const FootAims& aims, float seconds, Foot& foot) {
   } else {
     // A released foot gathers speed; it does not leap.
     const float fastest =
-        std::min(state.speed + kGreatestAcceleration * aims.leg_length * seconds,
+        std::min(state.speed + kSwingAcceleration * aims.leg_length * seconds,
                  Lerp(kFastestFoot, kFastestRestingFoot, aims.resting) * aims.leg_length +
                      Length(aims.velocity));
     move = NoLongerThan(move, fastest * seconds);
