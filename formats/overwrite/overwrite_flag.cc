@@ -1,12 +1,18 @@
 #include "formats/overwrite/overwrite_flag.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <fstream>
 #include <string>
 
+#include "base/text.h"
 #include "formats/export/solved_marks.h"
+#include "formats/import/common/bvh.h"
 #include "formats/import/common/content.h"
 
 namespace sinew {
@@ -20,6 +26,16 @@ std::string StartOf(const std::string& path, std::size_t size) {
   std::ifstream file(path, std::ios::binary);
   start.resize(file.read(start.data(), static_cast<std::streamsize>(size)).gcount());
   return start;
+}
+
+// Comments may come before a recording's first line.
+bool StartsAsRecording(const std::string& start) {
+  const std::string text = DecodeText(start);
+  for (const absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
+    if (import::IsBlankOrComment({line.data(), line.size()})) continue;
+    return absl::StartsWith(absl::StripLeadingAsciiWhitespace(line), "{");
+  }
+  return false;
 }
 
 // Only a daemon's layout names an avatar.
@@ -46,9 +62,9 @@ bool IsSolvedBvh(const std::string& start) {
 
 absl::Status KeepTakesAndModels(const std::string& path) {
   const std::string start = StartOf(path, kStartBytes);
-  // Recordings count too, as any JSON passes for glTF.
-  if (!import::DetectFormat(start).ok() || IsSolvedRecording(path, start) ||
-      IsSolvedGlb(path, start) || IsSolvedBvh(start)) {
+  const bool is_take_or_model = import::DetectFormat(start).ok() || StartsAsRecording(start);
+  if (!is_take_or_model || IsSolvedRecording(path, start) || IsSolvedGlb(path, start) ||
+      IsSolvedBvh(start)) {
     return absl::OkStatus();
   }
   return absl::AlreadyExistsError(

@@ -56,6 +56,7 @@ TEST_F(Overwriting, SolvesAgainOntoItsOwnOutput) {
 TEST_F(Overwriting, ReplacesOtherTakesAndModelsOnlyByForce) {
   for (const auto& [name, content] : {std::pair<const char*, std::string>{"a.glb", SmallModel()},
                                       {"a.jsonl", WaveRecording(5)},
+                                      {"b.jsonl", "# second try\r\n" + WaveRecording(5)},
                                       {"a.bvh", "# mine\nHIERARCHY\nROOT Hips\n"}}) {
     const std::string path = WriteFile(scratch / name, content);
     EXPECT_TRUE(ExitedWith(SolveTo(path), 1, "--force"));
