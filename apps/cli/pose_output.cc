@@ -101,6 +101,7 @@ absl::Status PoseOutput::Finish() {
   std::error_code ignored;
   if (written.ok()) {
     std::filesystem::remove(spool_path_, ignored);
+    if (!flushed.ok()) Warn("the take up to here is in " + path_);
   } else if (std::filesystem::exists(spool_path_, ignored)) {
     Warn("the take is kept in " + spool_path_ + "; `sinew convert` makes an animation of it");
   }

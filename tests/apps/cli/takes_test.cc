@@ -92,7 +92,18 @@ TEST_F(TakeFiles, ACaptureMayComeThroughAPipe) {
       RunSinew({"solve", "--rig", model, "--input", bvh, "--output", "-", "--points", "6"}).out);
 }
 
-using LiveTakes = WithDaemon;
+class LiveTakes : public WithDaemon {
+ public:
+  // A limit on the size of files stands in for a disk that fills.
+  Outcome WatchUntilFull(const std::string& output, std::size_t most_bytes) {
+    constexpr std::size_t kUlimitBlockBytes = 512;
+    EXPECT_TRUE(Succeeded(daemon.Sinew({"avatar", "play", "me", "walk"})));
+    Command command = daemon.SinewCommand({"watch", "me", "--output", output});
+    command.insert(command.begin(), {"sh", "-c", R"(ulimit -f "$0" && exec "$@")",
+                                     std::to_string(most_bytes / kUlimitBlockBytes)});
+    return RunToEnd(command);
+  }
+};
 
 TEST_F(LiveTakes, ReplayDoesNotWaitForAStrayTimeOrAnotherSitting) {
   for (const std::string& tracking : {ShiftedWave(20, 5, 5, 500), ShiftedWave(20, 10, 20, 3000)}) {
@@ -129,6 +140,38 @@ TEST_F(LiveTakes, ATakeOutlastsAnAnimationThatCannotBeWritten) {
   EXPECT_TRUE(ExitedWith(watched, 1, "No space"));
   EXPECT_TRUE(ExitedWith(watched, 1, "kept in " + output + ".jsonl"));
   EXPECT_TRUE(Succeeded(RunSinew({"convert", output + ".jsonl", "--output", scratch / "b.vrma"})));
+}
+
+TEST_F(LiveTakes, ADiskThatFillsEndsTheTakeWithItsAnimation) {
+  const std::string output = scratch / "take.bvh";
+  const Outcome watched = WatchUntilFull(output, 64 << 10);
+  EXPECT_TRUE(ExitedWith(watched, 1, "File too large"));
+  EXPECT_TRUE(ExitedWith(watched, 1, "up to here is in " + output));
+  EXPECT_GT(NumberAfter(ReadFile(output), "Frames:"), 5);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
+}
+
+TEST_F(LiveTakes, ADiskWithNoRoomForTheAnimationKeepsATakeThatConverts) {
+  const std::string output = scratch / "take.glb";
+  const std::string spool = output + ".jsonl";
+  const Outcome watched = WatchUntilFull(output, SmallModel().size());
+  EXPECT_TRUE(ExitedWith(watched, 1, "File too large"));
+  EXPECT_TRUE(ExitedWith(watched, 1, "kept in " + spool));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
+  ASSERT_TRUE(Succeeded(RunSinew({"convert", spool, "--output", scratch / "saved.bvh"})));
+  EXPECT_GT(NumberAfter(ReadFile(scratch / "saved.bvh"), "Frames:"), 1);
+}
+
+TEST_F(LiveTakes, ACompressedCaptureRegistersAsARigThatCanBeWorn) {
+  const std::string capture = scratch / "walk.bvh";
+  ASSERT_TRUE(Succeeded(RunSinew({"pose", WriteFile(scratch / "model.glb", SmallModel()),
+                                  "--action", "walk", "--output", capture})));
+  ASSERT_TRUE(Succeeded(RunToEnd({"xz", "-1", capture})));
+  const Outcome added = daemon.Sinew({"rig", "add", capture + ".xz"});
+  ASSERT_TRUE(Succeeded(added));
+  const std::string id = added.out.substr(0, added.out.find('\n'));
+  EXPECT_TRUE(Succeeded(daemon.Sinew({"avatar", "add", "figure", "--rig", id})));
+  EXPECT_EQ(client.DownloadRig(id).value().chunk(), ReadFile(capture + ".xz"));
 }
 
 }  // namespace
