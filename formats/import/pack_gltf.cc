@@ -54,11 +54,24 @@ const char* ImageType(std::string_view bytes) {
   return nullptr;
 }
 
+bool LiesIn(const std::filesystem::path& file, const std::filesystem::path& folder) {
+  std::error_code error;
+  const std::filesystem::path way = std::filesystem::relative(file, folder / ".", error);
+  return !way.empty() && *way.begin() != "..";
+}
+
+// An archive can hold a link to any file. A model that is itself a link may follow its own.
+bool StaysWithModel(const std::filesystem::path& file, const std::filesystem::path& model) {
+  std::error_code error;
+  return !std::filesystem::exists(file, error) || LiesIn(file, model.parent_path()) ||
+         LiesIn(file, std::filesystem::canonical(model, error).parent_path());
+}
+
 // Moves every buffer, and every image file, into one binary chunk.
 class GltfPacker {
  public:
-  GltfPacker(json document, std::optional<std::filesystem::path> folder)
-      : glb_(std::move(document), ""), folder_(std::move(folder)) {}
+  GltfPacker(json document, std::optional<std::filesystem::path> model)
+      : glb_(std::move(document), ""), model_(std::move(model)) {}
 
   absl::StatusOr<std::string> Pack(std::string_view own_chunk) && {
     json buffers = json::array({json::object()});
@@ -88,11 +101,12 @@ class GltfPacker {
 
   // The bytes are about to be uploaded, so a model must not be able to name just any file.
   absl::StatusOr<std::string> ReadNeighbour(const std::string& uri, bool may_leave_folder) const {
-    if (!folder_) return absl::InvalidArgumentError("it is another file");
+    if (!model_) return absl::InvalidArgumentError("it is another file");
+    const std::filesystem::path folder = model_->parent_path();
     std::error_code error;
     std::filesystem::path relative = PercentDecoded(uri);
-    if (!std::filesystem::exists(*folder_ / relative, error) &&
-        std::filesystem::exists(*folder_ / uri, error)) {
+    if (!std::filesystem::exists(folder / relative, error) &&
+        std::filesystem::exists(folder / uri, error)) {
       relative = uri;
     }
     relative = relative.lexically_normal();
@@ -100,10 +114,13 @@ class GltfPacker {
         (!may_leave_folder && *relative.begin() == "..")) {
       return absl::InvalidArgumentError("it lies outside the model's folder");
     }
-    if (std::filesystem::is_other(*folder_ / relative, error)) {
+    if (!may_leave_folder && !StaysWithModel(folder / relative, *model_)) {
+      return absl::InvalidArgumentError("it is a link to a file outside the model's folder");
+    }
+    if (std::filesystem::is_other(folder / relative, error)) {
       return absl::InvalidArgumentError("it is not a plain file");
     }
-    return ReadWholeFile(*folder_ / relative);
+    return ReadWholeFile(folder / relative);
   }
 
   absl::StatusOr<std::string> ReadBuffer(const json& buffer) const {
@@ -151,25 +168,25 @@ class GltfPacker {
   }
 
   GlbBuilder glb_;
-  std::optional<std::filesystem::path> folder_;
+  std::optional<std::filesystem::path> model_;
   std::vector<Place> places_;  // Where each of the file's buffers went.
 };
 
-absl::StatusOr<std::string> SelfContained(std::string bytes, const std::filesystem::path& folder) {
+absl::StatusOr<std::string> SelfContained(std::string bytes, const std::filesystem::path& path) {
   ASSIGN_OR_RETURN(const Format format, DetectFormat(bytes));
   if (format != Format::kGlb && format != Format::kGltf) return bytes;
   ASSIGN_OR_RETURN(const GltfChunks chunks, SplitGltf(bytes));
   ASSIGN_OR_RETURN(json document, ParseGltfJson(chunks.json));
   if (!AnyRefersToFile(document, "buffers") && !AnyRefersToFile(document, "images")) return bytes;
-  return PackGltf(std::move(document), chunks.binary, folder);
+  return PackGltf(std::move(document), chunks.binary, path);
 }
 
 }  // namespace
 
 absl::StatusOr<std::string> PackGltf(json document, std::string_view own_chunk,
-                                     const std::optional<std::filesystem::path>& folder) {
+                                     const std::optional<std::filesystem::path>& model) {
   try {
-    return GltfPacker(std::move(document), folder).Pack(own_chunk);
+    return GltfPacker(std::move(document), model).Pack(own_chunk);
   } catch (const std::exception& error) {
     return absl::InvalidArgumentError(absl::StrCat("its buffers are damaged: ", error.what()));
   }
@@ -179,7 +196,7 @@ absl::StatusOr<std::string> PackGltf(json document, std::string_view own_chunk,
 
 absl::StatusOr<std::string> ReadModelFile(const std::filesystem::path& path) {
   absl::StatusOr<std::string> bytes = ReadWholeFile(path);
-  if (bytes.ok()) bytes = import::SelfContained(*std::move(bytes), path.parent_path());
+  if (bytes.ok()) bytes = import::SelfContained(*std::move(bytes), path);
   if (!bytes.ok()) return import::NamingPath(path, bytes.status());
   return bytes;
 }

@@ -12,9 +12,9 @@
 namespace sinew::import {
 
 // A GLB whose first buffer holds all of a document's data: `own_chunk`, data URIs, and the files
-// that it names in `folder`. Without a folder no file is read.
+// that it names beside the file `model`. Without that, no file is read.
 absl::StatusOr<std::string> PackGltf(nlohmann::json document, std::string_view own_chunk,
-                                     const std::optional<std::filesystem::path>& folder);
+                                     const std::optional<std::filesystem::path>& model);
 
 }  // namespace sinew::import
 

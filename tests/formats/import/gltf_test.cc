@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
+#include <filesystem>
 #include <glm/gtc/matrix_transform.hpp>
 #include <nlohmann/json.hpp>
 
@@ -207,6 +208,19 @@ TEST_F(ImportGltf, BuffersComeOnlyFromTheModelsFolderAndNeverForAnUpload) {
   EXPECT_TRUE(IsRefused(ImportModel(document.dump()), "needs another file"));
   EXPECT_TRUE(IsRefused(ReadModelFile(scratch / "none.glb"), "none.glb: No such file"));
   EXPECT_TRUE(IsRefused(ReadModelFile(scratch.path()), "Is a directory"));
+}
+
+TEST_F(ImportGltf, ALinkLeadsToABufferOnlyWhereTheModelItselfIs) {
+  const ScratchDir scratch;
+  document["buffers"][0]["uri"] = "figure.bin";
+  const std::string model = WriteFile(scratch / "unpacked/figure.gltf", document.dump());
+  const std::string outside = WriteFile(scratch / "private/a", binary);
+  std::filesystem::create_symlink(outside, scratch / "unpacked/figure.bin");
+  EXPECT_TRUE(IsRefused(ReadModelFile(model), "a link to a file outside the model's folder"));
+
+  std::filesystem::rename(model, scratch / "private/b");
+  std::filesystem::create_symlink(scratch / "private/b", model);
+  EXPECT_TRUE(IsOk(ReadModelFile(model)));
 }
 
 }  // namespace
