@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "server/common/log.h"
 #include "server/common/messages.h"
+#include "server/streams/overlay.h"
 #include "server/streams/room.h"
 #include "server/streams/stream_calls.h"
 #include "sinew/convert_tracking.h"
@@ -180,7 +181,8 @@ class PublishCall final : public CallHandler, public AvatarPublisher {
   }
 
   const char* Claim(LiveAvatar& avatar, const v1::AvatarFrame& frame, std::int64_t arrival_ns) {
-    const bool is_sound = IsSound(frame.frame());
+    const bool is_sound =
+        IsSound(frame.frame()) && (!frame.has_overlay() || IsValid(frame.overlay()));
     const Tenure own{publisher_id_,
                      arrival_ns - std::max<std::int64_t>(frame.publishing_for_ns(), 0)};
     if (avatar.publisher() && avatar.publisher() != this) {

@@ -31,6 +31,8 @@ class PublishersTest(DaemonTest):
         )
         for count, frame in enumerate(unusable, 1):
             self.assertEqual(second.send({ME: frame}).rejected_frames, count)
+        report = second.send({ME: tracking(1)}, overlay={"origin": pose(math.nan, 0, 0)})
+        self.assertEqual(report.rejected_frames, len(unusable) + 1)
         self.assertEqual(live.send({ME: tracking(2)}).accepted_frames, 2)
         self.assertEqual(second.send({ME: tracking(2)}).accepted_frames, 1)
         with self.refused(Code.ABORTED, "took over"):
