@@ -144,7 +144,8 @@ absl::StatusOr<v1::Avatar> AvatarRegistry::Declare(const Caller& caller, const v
     RETURN_IF_FAILED(caller.CheckOwner(current.name(), current.owner()));
     if (!restores) declared.set_uid(current.uid());
     if (!Supersedes(declared, current)) {
-      return restores ? RestoreOrigin(known->second, declared) : current;
+      const bool is_copy = IsSame(WithoutPerFrameState(declared), WithoutPerFrameState(current));
+      return restores || is_copy ? RestoreOrigin(known->second, declared) : current;
     }
     declared.set_temporary(current.temporary());
   } else if (!restores) {

@@ -23,6 +23,16 @@ class PerFrameStateTest(DaemonTest):
         for avatar in (me, you):
             self.assertFalse(avatar.HasField("origin") or avatar.HasField("game"))
 
+    def test_declaring_a_saved_state_places_the_avatar_again_after_a_restart(self):
+        self.serve()
+        older = self.client.update(ME, origin=pose(1, 0, 0))
+        saved = self.client.update(ME, origin=pose(2, 0, 0), settings={"seated": True})
+        self.server.stop(signal.SIGKILL)
+        client = self.server.start().client()
+        older.uid = saved.uid = ""
+        self.assertFalse(client.DeclareAvatar(avatar=older).HasField("origin"))
+        self.assertEqual(client.DeclareAvatar(avatar=saved).origin.position.x, 2)
+
     def test_what_a_store_of_the_first_version_holds_stays_until_it_is_changed(self):
         daemon = self.daemon()
         daemon.store.parent.mkdir(parents=True)
