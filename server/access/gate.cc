@@ -10,6 +10,8 @@
 namespace sinew::server {
 namespace {
 
+constexpr std::int64_t kCallsForAnAvatar = 2;  // Its wearer publishes and subscribes.
+
 absl::Status ShuttingDown() { return absl::UnavailableError("the daemon is shutting down"); }
 
 }  // namespace
@@ -87,11 +89,15 @@ absl::Status Gate::CheckSpace(const Caller& caller) const {
     return PastLimit("open streams and calls", limits_.streams, "--max-streams");
   }
   const auto held = calls_by_user_.find(caller.user());
-  if (caller.is_guest() && held != calls_by_user_.end() && held->second >= limits_.guest_streams) {
-    return PastLimit("open streams and calls for a guest", limits_.guest_streams,
-                     "--max-guest-streams");
+  if (held == calls_by_user_.end() || caller.RulesEveryRoom()) return absl::OkStatus();
+  const std::int64_t quota =
+      limits_.guest_streams + (caller.is_guest() ? 0 : kCallsForAnAvatar * limits_.room_avatars);
+  if (held->second < quota) return absl::OkStatus();
+  if (caller.is_guest()) {
+    return PastLimit("open streams and calls for a guest", quota, "--max-guest-streams");
   }
-  return absl::OkStatus();
+  return PastLimit("open streams and calls for an administrator of some rooms", quota,
+                   "--max-room-avatars");
 }
 
 void Gate::Leave(std::list<Entry>::iterator entry) {

@@ -56,6 +56,17 @@ class AvatarQuotaTest(AccessTest):
             warden.add_avatar("rooms/yard/avatars/3", self.rig, owner="ann")
         self.server.client(ADMIN).add_avatar("rooms/yard/avatars/3", self.rig)
 
+    def test_an_administrator_of_one_room_cannot_take_every_stream(self):
+        self.guard("--max-streams", 12, "--max-guest-streams", 4, "--max-room-avatars", 1)
+        warden = self.server.client(token("warden", ["yard"], ["administer"]))
+        streams = []
+        with self.refused(Code.RESOURCE_EXHAUSTED, "administrator of some rooms"):
+            for _ in range(12):
+                streams.append(Subscriber(warden, "rooms/yard/avatars/-"))
+                streams[-1].read()
+        self.assertEqual(len(streams), 4 + 2 + 1)
+        self.assertEqual(self.ann.GetAvatar(name=ME).name, ME)
+
     def test_a_guest_is_not_locked_out_by_avatars_left_in_other_rooms(self):
         self.guard("--max-guest-avatars", 1)
 
