@@ -33,6 +33,8 @@ class WatchVerb : public DaemonCommand {
   absl::Status RunWith(const Client& client) override {
     // The subscription itself would wait for a daemon or an avatar that is not there.
     ASSIGN_OR_RETURN(const v1::Avatar avatar, client.GetAvatar(avatar_));
+    // Nor does an avatar with a damaged model ever move.
+    if (absl::Status rig = client.GetRig(avatar.rig()).status(); absl::IsDataLoss(rig)) return rig;
     std::string model = output_.wants_model() ? ModelOrNothing(client, avatar.rig()) : "";
     CatchStopSignals();
     RETURN_IF_FAILED(output_.OpenLive(std::move(model)));

@@ -162,6 +162,13 @@ TEST_F(LiveTakes, ADiskWithNoRoomForTheAnimationKeepsATakeThatConverts) {
   EXPECT_GT(NumberAfter(ReadFile(scratch / "saved.bvh"), "Frames:"), 1);
 }
 
+TEST_F(LiveTakes, WatchNamesADamagedModelInsteadOfWaitingForPoses) {
+  daemon.Stop();
+  std::filesystem::remove_all(daemon.state_dir() + "/sinew-models");
+  daemon.Restart();
+  EXPECT_TRUE(ExitedWith(daemon.Sinew({"watch", "me", "--output", "-"}), 1, "is damaged"));
+}
+
 TEST_F(LiveTakes, ACompressedCaptureRegistersAsARigThatCanBeWorn) {
   const std::string capture = scratch / "walk.bvh";
   ASSERT_TRUE(Succeeded(RunSinew({"pose", WriteFile(scratch / "model.glb", SmallModel()),
