@@ -54,8 +54,10 @@ void Balance::Keep(const Targets& targets, const Feet& feet, const Proportions& 
   hips += ahead * shift;
   for (FootProposal& foot : proposal.feet) {
     foot.toe -= ahead * ((shift + drawn_back) / leg);
-    // So low, the proposal's knees may be a sitter's, which lie out to the sides.
+    // So low, the proposal's knees may be a sitter's, which lie out to the sides, and its feet a
+    // kneeler's, which point down or in.
     foot.knee *= 1 - squat * deep;
+    foot.turn = Nlerp(foot.turn, YawToward(ahead), squat * deep);
   }
 }
 
