@@ -48,7 +48,7 @@ consteval double NumberAt(std::size_t at) {
 consteval double Number(std::string_view name) {
   for (std::size_t at = 0; kBytes[at] != '\n'; at = NextLine(at)) {
     std::size_t same = 0;
-    while (same < name.size() && kBytes[at + same] == name[same]) ++same;
+    while (same < name.size() && static_cast<char>(kBytes[at + same]) == name[same]) ++same;
     if (same == name.size() && kBytes[at + same] == ' ') return NumberAt(at + same + 1);
   }
   std::abort();  // The file has no such line.
