@@ -122,7 +122,9 @@ TEST(Sharding, StreamsEndThroughTheProxyAsTheyDoWithoutIt) {
   const LiveRoom ousted(cluster, "yard");
   ASSERT_TRUE(ousted.IsStreaming());
   const std::unique_ptr<Publisher> successor = cluster.ThroughProxy("yard").Publish();
-  successor->Send("me", {});
+  v1::TrackingFrame frame;
+  frame.mutable_head()->mutable_orientation()->set_w(1);
+  successor->Send("me", frame);
   ASSERT_TRUE(WaitUntil([&] { return ousted.publisher().state().ended; }));
   EXPECT_TRUE(absl::IsAborted(ousted.publisher().state().error));
 

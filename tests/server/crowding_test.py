@@ -1,5 +1,6 @@
 """One client's connections, streams and messages leave the daemon to the others."""
 
+import contextlib
 import re
 import resource
 import socket
@@ -9,7 +10,7 @@ from pathlib import Path
 import grpc
 
 from api import PATIENCE, Code, Publisher, Subscriber, health, reflection, v1
-from harness import ME, STEP_NS, DaemonTest, tracking
+from harness import ME, STEP_NS, DaemonTest, tracking, wait_until
 
 HTTP2_GREETING = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\4\0\0\0\0\0"
 
@@ -103,9 +104,17 @@ class TokenlessCallsTest(DaemonTest):
 
     def test_refusals_fill_no_log_and_hide_no_other_line(self):
         self.serve("--max-streams", 2)
-        held = [Subscriber(self.client, ME) for _ in range(2)]
-        for subscriber in held:
-            subscriber.read()
+        held = []
+
+        def both_are_held():
+            # A call that has been answered counts for a moment longer.
+            with contextlib.suppress(grpc.RpcError):
+                subscriber = Subscriber(self.client, ME)
+                subscriber.read()
+                held.append(subscriber)
+            return len(held) == 2
+
+        wait_until(both_are_held)
         start = time.monotonic()
         for _ in range(200):
             with self.refused(Code.RESOURCE_EXHAUSTED):

@@ -1,7 +1,27 @@
 #include "solver/stages/prior/devices.h"
 
+#include <span>
+
 namespace sinew {
 namespace {
+
+// In eye heights: how far behind the eyes hands are behind the back, and how high upright eyes are.
+constexpr std::array<float, 2> kBehindTheBack = {0.13F, 0.18F};
+constexpr std::array<float, 2> kUprightEyes = {0.92F, 0.97F};
+
+// Captures have next to no upright people with both hands behind them, so the network would take
+// such hands for a sign that the hips are there too.
+void HideHandsBehindTheBack(PriorDevices& devices) {
+  const Transform& eyes = devices.worn[0].pose;
+  const Vec3 back = -UnitOr(Facing(eyes.orientation), Vec3(0));
+  float hidden = Ramp(eyes.position.y, kUprightEyes[0], kUprightEyes[1]);
+  const auto hands = std::span(devices.worn).subspan<1, 2>();
+  for (const PriorDevice& hand : hands) {
+    const float behind = glm::dot(hand.pose.position - eyes.position, back);
+    hidden *= hand.weight * Ramp(behind, kBehindTheBack[0], kBehindTheBack[1]);
+  }
+  for (PriorDevice& hand : hands) hand.weight *= 1 - hidden;
+}
 
 decltype(PriorDevices::build) MeasureBuild(const Proportions& proportions) {
   const PerBone<Vec3>& offset = proportions.offset;
@@ -40,11 +60,13 @@ PriorDevices DevicesOf(const Targets& targets, const Proportions& proportions) {
         {(pose.position - kUp * floor) * (1 / proportions.eye_height), pose.orientation}, weight};
   };
   const auto of = [&](const Target& target) { return device(target.pose(), target.weight()); };
-  return {
+  PriorDevices devices{
       .worn = {device(targets.eyes, 1), of(targets.hands[kLeft]), of(targets.hands[kRight]),
                of(targets.tracker(Tracker::kHips)), of(targets.tracker(Tracker::kChest)),
                of(targets.tracker(Tracker::kLeftFoot)), of(targets.tracker(Tracker::kRightFoot))},
       .build = MeasureBuild(proportions)};
+  HideHandsBehindTheBack(devices);
+  return devices;
 }
 
 }  // namespace sinew

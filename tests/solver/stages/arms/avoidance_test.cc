@@ -136,10 +136,9 @@ TEST_P(AvoidanceOn, GoalsWherePlainIkIsDeepAreClear) {
       SolveAfresh(wearer, side, goal);
       const bool is_clear = ArmDepth(wearer.solver, wearer.pose, side) < 0;
       cleared += static_cast<int>(is_clear);
-      // A random goal may need more than the hand is allowed to move.
-      EXPECT_TRUE(is_clear || wearer.pose.hands[side].miss >=
-                                  wearer.solver.config().settings.avoidance.max_hand_shift)
-          << "goal " << tries;
+      // A random goal may need more than the 10 cm, or the sleeve's room, that the search goes.
+      const float slack = std::max(0.1F, 2.5F * dummy().Part(BodyPart::kForearmR).radius);
+      EXPECT_TRUE(is_clear || wearer.pose.hands[side].miss >= slack) << "goal " << tries;
     }
     EXPECT_GE(cleared, 6);
   }
