@@ -57,7 +57,8 @@ std::vector<std::string> KeptState::AvatarsOf(const std::string& room) const {
 
 void KeptState::CountPublisher(const std::string& name, int change) {
   const std::scoped_lock lock(mutex_);
-  if ((publishers_[name] += change) == 0) publishers_.erase(name);
+  publishers_[name] += change;
+  if (publishers_[name] == 0) publishers_.erase(name);
 }
 
 bool KeptState::IsPublished(const std::string& name) const {

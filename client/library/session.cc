@@ -205,7 +205,7 @@ absl::StatusOr<bool> Caller::WasDeleted(const std::string& avatar_name,
   v1::GetAvatarRequest request;
   request.set_name(avatar_name);
   request.set_uid(uid);
-  const absl::Status status = Ask<v1::Avatar>("GetAvatar", request).status();
+  absl::Status status = Ask<v1::Avatar>("GetAvatar", request).status();
   if (IsUnanswered(status)) return status;
   return absl::IsFailedPrecondition(status);
 }

@@ -61,12 +61,15 @@ struct Caller {
   absl::Status Exchange(std::string_view method, const Message& request, Message& response,
                         Patience patience, v1::Attempt* attempt) const;
   template <typename Response, typename Request>
-  absl::StatusOr<Response> Ask(std::string_view method, Request request,
+  absl::StatusOr<Response> Ask(std::string_view method, const Request& request,
                                Patience patience = Patience::kShort) const {
-    v1::Attempt* attempt = nullptr;
-    if constexpr (requires { request.mutable_attempt(); }) attempt = request.mutable_attempt();
     Response response;
-    RETURN_IF_FAILED(Exchange(method, request, response, patience, attempt));
+    if constexpr (requires { request.attempt(); }) {
+      Request marked = request;
+      RETURN_IF_FAILED(Exchange(method, marked, response, patience, marked.mutable_attempt()));
+    } else {
+      RETURN_IF_FAILED(Exchange(method, request, response, patience, nullptr));
+    }
     return response;
   }
 

@@ -19,8 +19,6 @@ int SocketAt(const std::string& path, int (*attach)(int, const sockaddr*, sockle
   return descriptor;
 }
 
-}  // namespace
-
 class Direction {
  public:
   void Pass(int from, int to, std::chrono::milliseconds delay) {
@@ -40,6 +38,8 @@ class Direction {
  private:
   std::deque<std::pair<std::chrono::steady_clock::time_point, std::string>> waiting_;
 };
+
+}  // namespace
 
 class DelayLine::Connection {
  public:

@@ -38,7 +38,8 @@ class Writer(threading.Thread):
 def updating(name):
     def steps(client, last):
         for count in itertools.count(last + 1):
-            yield count, lambda: client.update(name, settings={"smoothing": {"position_beta": count}})
+            smoothing = {"position_beta": count}
+            yield count, lambda: client.update(name, settings={"smoothing": smoothing})
 
     def read(client):
         return int(client.GetAvatar(name=name).settings.smoothing.position_beta)
