@@ -19,7 +19,9 @@ int SocketAt(const std::string& path, int (*attach)(int, const sockaddr*, sockle
   return descriptor;
 }
 
-class Direction {
+}  // namespace
+
+class DelayLine::Direction {
  public:
   void Pass(int from, int to, std::chrono::milliseconds delay) {
     const auto now = std::chrono::steady_clock::now();
@@ -38,8 +40,6 @@ class Direction {
  private:
   std::deque<std::pair<std::chrono::steady_clock::time_point, std::string>> waiting_;
 };
-
-}  // namespace
 
 class DelayLine::Connection {
  public:

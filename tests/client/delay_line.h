@@ -29,6 +29,7 @@ class DelayLine {
   void SetDown(bool down);
 
  private:
+  class Direction;
   class Connection;
 
   ScratchDir scratch_;
